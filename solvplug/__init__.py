@@ -1,0 +1,1 @@
+"""Solvation free energy, solubility and partition in any solvent."""

@@ -1,0 +1,1 @@
+"""Structures, solvents, descriptors and units."""

@@ -1,0 +1,1 @@
+"""Readers and writers: rows of text, no chemistry."""

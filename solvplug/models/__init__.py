@@ -1,0 +1,1 @@
+"""One runtime module per model family, behind the protocol in `base`."""

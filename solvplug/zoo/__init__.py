@@ -1,0 +1,1 @@
+"""Model folders: manifests, look-up, checksums and onnxruntime sessions."""
