@@ -1,9 +1,21 @@
 """A model's `manifest.json`."""
 
-from dataclasses import dataclass, field
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
+from solvplug.errors import SolvplugError
+from solvplug.zoo.records import from_json
+
 FORMAT_VERSION = 1
+MANIFEST_FILE = "manifest.json"
+CARD_FILE = "card.md"
+
+# Names and versions become paths when a model is installed, so they are held to what is safe in one.
+PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,99}")
+VERSION = re.compile(r"[1-9][0-9]{0,8}")
 
 
 @dataclass(frozen=True)
@@ -39,3 +51,64 @@ class Manifest:
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
+
+
+def check_label(name: str, version: str = "1") -> None:
+    """Refuse a name or version that a zoo cannot hold. Call it before a long training run."""
+    if not PLAIN_NAME.fullmatch(name):
+        raise SolvplugError(
+            f"{name!r} cannot be a model's name: use up to 100 letters, digits and . _ + -,"
+            " starting with a letter or digit"
+        )
+    if not VERSION.fullmatch(version):
+        raise SolvplugError(f"{version!r} cannot be a model's version: use a whole number from 1")
+
+
+def parse_manifest(content: bytes, source: object) -> Manifest:
+    """`source` names the file in messages."""
+    try:
+        data = json.loads(content)
+        stated = data.get("format_version") if isinstance(data, dict) else None
+        if not isinstance(stated, int):
+            raise ValueError("it has no format_version")
+        if stated > FORMAT_VERSION:
+            raise SolvplugError(
+                f"{source} is in model format {stated}, and this solvplug reads formats up to"
+                f" {FORMAT_VERSION}: upgrade solvplug to use this model"
+            )
+        manifest = from_json(Manifest, data)
+        _check_fields(manifest)
+    except (ValueError, RecursionError) as error:
+        raise SolvplugError(f"{source} is damaged: {error}") from None
+    return manifest
+
+
+def _check_fields(manifest: Manifest) -> None:
+    if not (PLAIN_NAME.fullmatch(manifest.name) and VERSION.fullmatch(manifest.version)):
+        raise ValueError(f"{manifest.label!r} is not a model's name and version")
+    for name in manifest.files:
+        if not PLAIN_NAME.fullmatch(name) or name == MANIFEST_FILE:
+            raise ValueError(f"{name!r} is not a name that a model's file can have")
+    if without_domain := sorted(manifest.targets.keys() - manifest.domain.keys()):
+        raise ValueError(f"it has no domain for {', '.join(without_domain)}")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    try:
+        return parse_manifest(path.read_bytes(), path)
+    except FileNotFoundError:
+        raise SolvplugError(f"{folder} is not a solvplug model: it has no {MANIFEST_FILE}") from None
+    except OSError as error:
+        raise SolvplugError(f"cannot read {path}: {error.strerror}") from None
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    check_label(manifest.name, manifest.version)
+    write_json(folder / MANIFEST_FILE, asdict(manifest))
+
+
+def write_json(path: Path, data: Any) -> None:
+    """Strict JSON, which every language reads: NumPy values become plain ones, and NaN becomes null."""
+    plain = json.loads(json.dumps(data, default=lambda value: value.tolist()), parse_constant=lambda _: None)
+    path.write_bytes(json.dumps(plain, indent=1, ensure_ascii=False).encode() + b"\n")
