@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` ask of a family. Its `solvplug.training.<family>.trainer` module is a `Trainer`."""
+"""What `train` and `evaluate` ask of a family, whose `trainer` module is a `Trainer`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

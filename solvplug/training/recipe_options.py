@@ -9,12 +9,12 @@ from typing import Any
 SHARED_OPTIONS = ("data", "cache", "output", "threads")
 
 
-def recipe_parser(description: str | None) -> argparse.ArgumentParser:
+def recipe_parser(description: str | None, output: str = "the model's folder") -> argparse.ArgumentParser:
     """`DATA_FOLDER --cache FOLDER -o FOLDER [--seed N] [--threads N]`. A recipe may add options."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER", help="the public tables (docs/data.md)")
     parser.add_argument("--cache", type=Path, required=True, help="folder for work that a rerun reuses")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the model's version folder")
+    parser.add_argument("-o", "--output", type=Path, required=True, help=output)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     return parser
