@@ -16,6 +16,7 @@ from rdkit import Chem, rdBase
 from solvplug.chem.structure import standardise
 from solvplug.errors import RowError, SolvplugError
 from solvplug.models.base import ROOM_TEMPERATURE_K, Batch, Floats, Indices, Target
+from solvplug.zoo.checksums import sha256
 from solvplug.zoo.manifest import Domain
 
 FOLDS = 5
@@ -160,7 +161,7 @@ def fold_of(smiles: str) -> int:
 
 def file_hashes(paths: Iterable[Path]) -> dict[str, str]:
     """A manifest's `training_data`."""
-    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
+    return {path.name: sha256(path) for path in paths}
 
 
 def domain_of(data: Measurements, *, min_solutes: int = 10, other_conditions: bool = True) -> Domain:

@@ -1,7 +1,7 @@
 """What `train` and `evaluate` ask of a family, whose `trainer` module is a `Trainer`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,6 +21,15 @@ class Run:
     seed: int = 0
     threads: int = 1
     progress: Callable[[int, int], None] = _no_progress  # (done, total) of this step: epochs, compounds
+
+    def part(self, number: int, count: int) -> "Run":
+        """The run for step `number` (from 0) of `count`, whose progress adds up to that of this one."""
+
+        def progress(done: int, total: int) -> None:
+            self.progress(1000 * number + 1000 * done // max(total, 1), 1000 * count)
+
+        progress(0, 1)
+        return replace(self, progress=progress)
 
 
 @dataclass(frozen=True)

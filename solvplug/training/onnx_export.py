@@ -1,6 +1,6 @@
 """Export to ONNX, and the gates that every exported graph passes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,11 @@ import onnx
 from numpy.typing import ArrayLike
 
 from solvplug.errors import SolvplugError
+from solvplug.zoo.graphs import IR_VERSION, check_portable
 
 OPSET = 17
-IR_VERSION = 8
-STANDARD_DOMAINS = {"", "ai.onnx", "ai.onnx.ml"}
-# Scattering with a reduction races between onnxruntime's threads; the others are slow signs of a bad trace.
-BANNED_OPERATORS = {"ScatterND", "ScatterElements", "Unique", "Loop", "Scan"}
+# What tf2onnx makes of a segment sum or a masked recurrent layer.
+SLOW_OPERATORS = {"ScatterND", "Unique", "Loop"}
 
 
 def convert(function: Callable[..., Any], signature: Sequence[Any]) -> onnx.ModelProto:
@@ -30,12 +29,9 @@ def convert(function: Callable[..., Any], signature: Sequence[Any]) -> onnx.Mode
 def save(graph: onnx.ModelProto, path: Path) -> None:
     """Write a graph that any onnxruntime runs exactly, or refuse."""
     graph.ir_version = IR_VERSION
-    for node in _nodes(graph.graph):
-        if node.op_type in BANNED_OPERATORS or node.domain not in STANDARD_DOMAINS:
-            raise SolvplugError(f"{path.name} uses the operator {node.op_type}, which zoo models must not")
-    for opset in graph.opset_import:
-        if opset.domain in ("", "ai.onnx") and opset.version > OPSET:
-            raise SolvplugError(f"{path.name} has opset {opset.version}; zoo models use {OPSET}")
+    check_portable(graph, path.name)
+    if slow := sorted(SLOW_OPERATORS & {node.op_type for node in graph.graph.node}):
+        raise SolvplugError(f"{path.name} was traced into slow operators: {', '.join(slow)}")
     onnx.checker.check_model(graph)
     onnx.save(graph, path)
 
@@ -49,11 +45,3 @@ def require_agreement(source: ArrayLike, exported: ArrayLike, tolerance: float =
     if not difference <= tolerance:  # NaN fails too
         raise SolvplugError(f"the ONNX export differs from its source by {difference:.2g} (over {tolerance})")
     return difference
-
-
-def _nodes(graph: onnx.GraphProto) -> Iterator[onnx.NodeProto]:
-    for node in graph.node:
-        yield node
-        for attribute in node.attribute:
-            if attribute.HasField("g"):
-                yield from _nodes(attribute.g)
