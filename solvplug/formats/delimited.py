@@ -26,7 +26,7 @@ def read_delimited(lines: Iterator[str], structure_column: str | int | None = No
     separator = max(_SEPARATORS, key=lambda separator: _merit(start, separator, structure_column))
     records = _records(chain(start, lines), separator, _is_padded(start, separator))
     head = list(islice(records, HEAD_ROWS))
-    if not any(map(str.strip, chain.from_iterable(cells for _, cells in head))):
+    if not any(cell.strip(_SEPARATORS + " ") for _, cells in head for cell in cells):
         raise FileFault("it is empty")
     layout = find_layout([cells for _, cells in head], structure_column)
     data = chain(head[layout.first_data_row :], records)

@@ -38,19 +38,20 @@ class Layout:
 
     @property
     def merit(self) -> tuple[bool, bool, int]:
-        return self.names_structures, self.has_structures, len(self.columns)
+        return self.has_structures, self.names_structures, len(self.columns)
 
 
 def find_layout(head: Sequence[list[str]], structure_column: str | int | None = None) -> Layout:
     """Lay out a table from its first rows, none of them empty. Rows above the header are a title."""
-    if (header := _named_header(head, structure_column)) is not None:
-        return Layout(_column_names(head, header), header + 1, True, True)
     structures = _structure_columns(head)
-    first = next((i for i, cells in enumerate(head) if _has_structure(cells, structures)), None)
+    first = next((i for i, cells in enumerate(head) if _has_structure(cells, structures)), len(head))
+    if named := _named_header(head, first, structure_column):
+        header, heads_structures = named
+        return Layout(_column_names(head, header), header + 1, True, heads_structures or bool(structures))
     if first == 0:
         return Layout(default_columns(head, structures), 0, False, True)
     widest = max(map(_filled, head[:first]))
-    header = next(i for i, cells in enumerate(head) if 2 * _filled(cells) > widest)
+    header = next((i for i, cells in enumerate(head) if 2 * _filled(cells) > widest), 0)
     return Layout(_column_names(head, header), header + 1, False, bool(structures))
 
 
@@ -83,35 +84,35 @@ def fit_rows(records: Iterator[NumberedCells], width: int, separator: str) -> It
         yield Row(cells, None, problem, line)
 
 
-def _named_header(head: Sequence[list[str]], structure_column: str | int | None) -> int | None:
-    """The fullest row above the data that names a structure column; a title may say SMILES too."""
+def _named_header(
+    head: Sequence[list[str]], first_structure_row: int, structure_column: str | int | None
+) -> tuple[int, bool] | None:
+    """The row that names a structure column, and whether structures follow below that name.
+
+    A title or a remark may speak of SMILES too, so a full row with structures under the name is preferred.
+    """
     wanted = plain_name(structure_column) if isinstance(structure_column, str) else ""
+    widest = max(map(_filled, head))
     candidates = []
-    for index, cells in enumerate(head):
-        cells = cells[: limits.COLUMNS]
-        ranks = [rank for cell in cells if len(cell) < 100 and (rank := STRUCTURE.rank(cell)) is not None]
-        if wanted and not wanted.isdecimal() and wanted in map(plain_name, cells):
-            ranks.append(-1)
-        # A row that has a structure is data, even if a remark in it speaks of SMILES.
-        is_data = any(len(cell.strip()) > 2 and looks_like_structure(cell) for cell in cells)
-        if ranks and (not is_data or (min(ranks) < 3 and not candidates)):
-            candidates.append((-_filled(cells), min(ranks), index))
-        if is_data and (candidates or _has_structure(cells, _structure_columns(head[index:]))):
-            break
-        if candidates and _filled(cells) > 1 and min(ranks, default=9) < 3 and _is_widest(cells, head):
-            break
-    return min(candidates)[2] if candidates else None
-
-
-def _is_widest(cells: list[str], head: Sequence[list[str]]) -> bool:
-    return len(cells) >= max(map(len, head)) and 2 * _filled(cells) > max(map(_filled, head))
+    for row, cells in enumerate(head[: first_structure_row + 1]):
+        for column, cell in enumerate(cells[: limits.COLUMNS]):
+            is_wanted = wanted and not wanted.isdecimal() and plain_name(cell) == wanted
+            if len(cell) > 100 or (rank := -1 if is_wanted else STRUCTURE.rank(cell)) is None:
+                continue
+            supported = any(_has_structure(below, [column]) for below in head[row + 1 :])
+            if supported or row < first_structure_row or (row == 0 and rank < 1):
+                filled = _filled(cells)
+                candidates.append((not supported, 2 * filled <= widest, rank, -filled, row))
+    return (min(candidates)[-1], not min(candidates)[0]) if candidates else None
 
 
 def _structure_columns(head: Sequence[list[str]]) -> list[int]:
     found = []
     for index in range(min(max(map(len, head)), limits.COLUMNS)):
         cells = [row[index] for row in head if index < len(row) and row[index].strip()]
-        if cells and 2 * sum(map(looks_like_structure, cells)) >= len(cells):
+        # One cell among others is too little: the heading IC50 is spelled like SMILES.
+        is_lone_heading = len(cells) > 1 and not any(map(looks_like_structure, cells[1:]))
+        if cells and 2 * sum(map(looks_like_structure, cells)) >= len(cells) and not is_lone_heading:
             found.append((index, max(map(len, cells))))
     # A column of Y and N is not one of structures, if there is any other.
     return [index for index, longest in found if longest > 1] or [index for index, _ in found]

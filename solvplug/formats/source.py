@@ -16,7 +16,6 @@ from solvplug.errors import SolvplugError
 from solvplug.formats import limits
 
 BLOCK_BYTES = 256 * 1024
-_NOT_ASCII = bytes(range(128, 256))
 
 
 class FileFault(SolvplugError):
@@ -44,12 +43,12 @@ class Source(io.RawIOBase):
         return min(self._taken / self._size, 1.0) if self._size else None
 
     def blocks(self) -> Iterator[bytes]:
-        """The content, unpacked if it is gzipped. Every block but the last has `BLOCK_BYTES`."""
+        """The content, unpacked if it is gzipped."""
         try:
             buffered = io.BufferedReader(self)
             stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == b"\x1f\x8b" else buffered
             unpacked = 0
-            while block := stream.read(BLOCK_BYTES):
+            while block := _read_block(stream):
                 unpacked += len(block)
                 if unpacked > max(limits.GZIP_RATIO_APPLIES_FROM, limits.GZIP_RATIO * self._taken):
                     raise FileFault(
@@ -89,6 +88,13 @@ def text_lines(blocks: Iterable[bytes]) -> Iterator[str]:
         yield unfinished
 
 
+def _read_block(stream: io.BufferedIOBase) -> bytes:
+    block = stream.read(BLOCK_BYTES)
+    while block[-1:] > b"\x7f" and len(block) < 2 * BLOCK_BYTES and (more := stream.read(256)):
+        block += more  # so that it does not end inside a character
+    return block
+
+
 def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
     decoder = None
     try:
@@ -106,10 +112,9 @@ def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
 def _encoding(block: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    whole_characters = block.rstrip(_NOT_ASCII) if len(block) == BLOCK_BYTES else block
     # SMILES is not prose: when more than a character is scored for plausibility, "CCl₄" is misread.
     match = from_bytes(
-        whole_characters,
+        block,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
         steps=1,

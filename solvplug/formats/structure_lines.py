@@ -27,7 +27,11 @@ def has_structure_lines(head: list[str]) -> bool:
             and len(lines[0].split()) > 1
             and _most_are_compounds(lines[1:])
         )
-    return _most_are_compounds(lines[:1]) and _most_are_compounds(lines) and not _is_table_header(lines[0])
+    may_be_a_header = re.search(r"[\t,;]", lines[0]) and not _most_are_compounds(lines[:1])
+    has_later_header = any(map(_is_header, lines[1:5]))
+    return _most_are_compounds(lines) and not (
+        may_be_a_header or has_later_header or _is_table_header(lines[0])
+    )
 
 
 def read_structure_lines(lines: Iterator[str], structure_column: str | int | None = None) -> Table:

@@ -40,7 +40,7 @@ class _Sheet:
 def read_workbook(blocks: Iterable[bytes], structure_column: str | int | None = None) -> Table:
     content = io.BytesIO()
     for block in blocks:
-        if content.write(block) + content.tell() > limits.WORKBOOK_UNPACKED_BYTES:
+        if content.write(block) and content.tell() > limits.WORKBOOK_UNPACKED_BYTES:
             raise FileFault(_TOO_LARGE)
     try:
         _check_size(content)
@@ -50,10 +50,8 @@ def read_workbook(blocks: Iterable[bytes], structure_column: str | int | None = 
         raise FileFault(f"it is not an XLSX workbook, or is damaged ({error})") from None
     if not sheets:
         raise FileFault("it is empty")
-    # A sheet of notes may mention SMILES, so only the sheets with the best evidence are data.
-    best = max(sheet.layout.merit[:2] for sheet in sheets)
-    chosen = [sheet for sheet in sheets if sheet.layout.merit[:2] == best]
-    return _join(chosen if any(best) else [max(chosen, key=lambda sheet: sheet.layout.merit)])
+    with_structures = [sheet for sheet in sheets if sheet.layout.has_structures]
+    return _join(with_structures or [max(sheets, key=lambda sheet: sheet.layout.merit)])
 
 
 def _check_size(content: io.BytesIO) -> None:
@@ -70,9 +68,8 @@ def _check_size(content: io.BytesIO) -> None:
                 tail = b""
                 while block := stream.read(limits.MEGABYTE):
                     if references := _CELL_WITH_VALUE.findall(tail + block):
-                        letters, numbers = map(set, zip(*references, strict=True))
-                        rows = max(rows, *(int(number[:12]) for number in numbers))
-                        columns = max(columns, *map(_column_number, letters))
+                        rows = max(rows, *(int(number[:12]) for _, number in references))
+                        columns = max(columns, *map(_column_number, {letters for letters, _ in references}))
                     tail = block[-200:]
                     if cells + rows * columns > limits.WORKBOOK_CELLS:
                         raise FileFault(
