@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
 
+from solvplug.chem.solvents import solvent_table
 from solvplug.errors import RowError, require_extra
 
 ANGSTROM_PER_BOHR = 0.529177210903
@@ -42,6 +43,17 @@ ALPB_SOLVENTS = {
     "Cc1ccccc1": "toluene",
     "O": "water",
 }
+
+
+def require_xtb() -> None:
+    require_extra("xtb", "tblite", "threadpoolctl")
+
+
+def require_solvent(smiles: str) -> None:
+    if smiles not in ALPB_SOLVENTS:
+        table = {solvent.smiles: solvent.name for solvent in solvent_table()}
+        known = sorted(table.get(other, other) for other in ALPB_SOLVENTS)
+        raise RowError(f"xTB has no parameters for {table.get(smiles, smiles)}, only for {'; '.join(known)}")
 
 
 @dataclass(frozen=True)
@@ -87,7 +99,7 @@ class Calculation:
 @cache
 def _thread_pools() -> Any:
     """Some builds of tblite use OpenMP on every core, whatever the user's limit."""
-    require_extra("xtb", "tblite", "threadpoolctl")
+    require_xtb()
     import tblite.interface  # noqa: F401 - the controller sees only libraries that are already loaded
     from threadpoolctl import ThreadpoolController
 

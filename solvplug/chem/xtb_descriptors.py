@@ -6,7 +6,7 @@ import numpy as np
 from rdkit import Chem
 from rdkit.Chem import Descriptors, rdMolDescriptors
 
-from solvplug.chem.xtb import ALPB_SOLVENTS, Calculation, SinglePoint
+from solvplug.chem.xtb import Calculation, SinglePoint, require_solvent
 from solvplug.chem.xtb_geometry import build_conformers
 from solvplug.errors import RowError
 
@@ -29,8 +29,7 @@ def compute_descriptors(smiles: str, solvent_smiles: str, conformers: int = 1) -
     Both SMILES are canonical. Ask for a solute's solvents one after another: they share its geometry and
     gas-phase calculation. Raises `RowError`.
     """
-    if solvent_smiles not in ALPB_SOLVENTS:
-        raise RowError(f"xTB has no parameters for this solvent; it has {', '.join(ALPB_SOLVENTS.values())}")
+    require_solvent(solvent_smiles)
     solvent = _solvent_orbitals(solvent_smiles)
     described = [
         _describe(gas, gas.in_solvent(solvent_smiles), solvent) for gas in _gas_phase(smiles, conformers)

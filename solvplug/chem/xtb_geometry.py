@@ -17,6 +17,10 @@ def build_conformers(smiles: str, count: int) -> list[Chem.Mol]:
     The geometry depends on the atom order, so `smiles` must be canonical.
     """
     molecule = Chem.AddHs(Chem.MolFromSmiles(smiles))
+    for atom in molecule.GetAtoms():
+        # A cage fixes its bridgehead nitrogen, and databases often draw that one inside out (quinine).
+        if atom.GetAtomicNum() == 7:
+            atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
     with rdBase.BlockLogs():
         _embed(molecule, count)
         energies = _minimise(molecule)
@@ -43,7 +47,7 @@ def _embed(molecule: Chem.Mol, count: int) -> None:
 
 
 def _minimise(molecule: Chem.Mol) -> list[float]:
-    """Relax every conformer in place with MMFF94, or UFF where that lacks parameters, and give the energies."""
+    """Relax the conformers in place with MMFF94, or UFF where that lacks parameters; give the energies."""
     if rdForceFieldHelpers.MMFFHasAllMoleculeParams(molecule):
         results = rdForceFieldHelpers.MMFFOptimizeMoleculeConfs(molecule, maxIters=MINIMISER_STEPS)
     elif rdForceFieldHelpers.UFFHasAllMoleculeParams(molecule):
