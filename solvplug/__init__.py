@@ -1,1 +1,35 @@
 """Solvation free energy, solubility and partition in any solvent."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from solvplug.errors import SolvplugError
+
+if TYPE_CHECKING:
+    from solvplug.api import partition as partition
+    from solvplug.api import solubility as solubility
+    from solvplug.api import solvation as solvation
+    from solvplug.api import solvents as solvents
+    from solvplug.tasks.collected import Result as Result
+
+# Name -> module. Loaded on first use, so that a command imports only what it needs.
+_EXPORTS = {
+    "solvation": "api",
+    "solubility": "api",
+    "partition": "api",
+    "solvents": "api",
+    "Result": "tasks.collected",
+}
+__all__ = ["SolvplugError", *_EXPORTS]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("solvplug")
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'solvplug' has no attribute {name!r}")
+    return getattr(import_module(f"solvplug.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

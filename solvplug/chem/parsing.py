@@ -27,7 +27,23 @@ def trim(text: str) -> str:
     return text.strip() if text.isascii() else _PADDING.sub("", text)
 
 
-def parse_smiles(text: str) -> Mol:
+def parse(structure: str | Mol) -> tuple[Mol, list[str]]:
+    """A new molecule as it was drawn, and notes on how it was read."""
+    if not isinstance(structure, str):
+        return sanitise(Chem.Mol(structure)), []
+    if "M  END" in structure:
+        return _parse_block(structure), []
+    text = trim(structure)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise RowError(f"{len(text):,} characters long: the limit is {MAX_TEXT_LENGTH:,}")
+    if text.startswith("InChI="):
+        from solvplug.chem.inchi import parse_inchi
+
+        return parse_inchi(text)
+    return _parse_smiles(text), []
+
+
+def _parse_smiles(text: str) -> Mol:
     if _NOT_SMILES.search(text) and not (text.isascii() and _CXSMILES.fullmatch(text)):
         raise RowError(_stray_character(text))
     # Sanitising apart puts the size limits before ring perception, and skips work that few SMILES need.
@@ -37,7 +53,7 @@ def parse_smiles(text: str) -> Mol:
     return sanitise(mol)
 
 
-def parse_block(block: str) -> Mol:
+def _parse_block(block: str) -> Mol:
     mol = Chem.MolFromMolBlock(block, sanitize=False, removeHs=False)
     if mol is None:
         raise RowError("not a valid MOL block")

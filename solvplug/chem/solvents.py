@@ -78,6 +78,11 @@ def resolve_solvent(text: str) -> Solvent:
     return replace(solvent, notes=tuple(f"solvent: {note}" for note in compound.notes + compound.doubts))
 
 
+def solvent_name(smiles: str) -> str:
+    """The table's name for a canonical SMILES, else the SMILES."""
+    return _by_smiles().get(smiles, Solvent(smiles, smiles)).name
+
+
 def _from_line(line: str) -> Solvent:
     cas, name, smiles, aliases, density, mp_c, bp_c, ich_class, chem21, miscible = line.split("\t")
     names = tuple(filter(None, aliases.split(";")))

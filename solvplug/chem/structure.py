@@ -11,8 +11,8 @@ from solvplug.errors import RowError
 
 Salts = Literal["refuse", "parent"]
 
-# Only these can bring a charge, radical, isotope, hydrogen atom, atom map, odd bond or second fragment.
-_NEEDS_A_LOOK = re.compile(r"[.*~$<>|]|\[(?!nH\]|C@@?H?\])")
+# In a SMILES, only these can bring a charge, radical, label, hydrogen atom, odd bond or second fragment.
+_NEEDS_A_LOOK = re.compile(r"[.*~$<>|\n]|InChI|\[(?!nH\]|C@@?H?\])")
 _HAS_STEREO = re.compile(r"[@/\\]")
 _CARBON_RADICAL = Chem.MolFromSmarts("[#6;!v4]")
 _SALT_METAL = Chem.MolFromSmarts("[Li,Na,K,Mg,Ca,Zn]-[#7,#8,#16]")
@@ -29,30 +29,14 @@ class Compound(NamedTuple):
 def standardise(structure: str | Mol, salts: Salts = "refuse") -> Compound:
     """Standardise a SMILES, CXSMILES, InChI, MOL block or molecule, or raise a RowError that says why not."""
     with rdBase.BlockLogs():
-        if not isinstance(structure, str):
-            return _clean(parsing.sanitise(Chem.Mol(structure)), salts, [])
-        if "M  END" in structure:
-            return _clean(parsing.parse_block(structure), salts, [])
-        text = parsing.trim(structure)
-        if len(text) > parsing.MAX_TEXT_LENGTH:
-            raise RowError(f"{len(text):,} characters long: the limit is {parsing.MAX_TEXT_LENGTH:,}")
-        if text.startswith("InChI="):
-            from solvplug.chem.inchi import parse_inchi
-
-            mol, notes = parse_inchi(text)
+        mol, notes = parsing.parse(structure)
+        if not isinstance(structure, str) or _NEEDS_A_LOOK.search(structure):
             return _clean(mol, salts, notes)
-        return _from_smiles(text, salts)
-
-
-def _from_smiles(text: str, salts: Salts) -> Compound:
-    mol = parsing.parse_smiles(text)
-    if _NEEDS_A_LOOK.search(text):
-        return _clean(mol, salts, [])
-    if _HAS_STEREO.search(text):
-        if mol.HasSubstructMatch(_CARBON_RADICAL):
-            return _clean(mol, salts, [])
-        Chem.AssignStereochemistry(mol, cleanIt=True, force=True)
-    return Compound(mol)
+        if _HAS_STEREO.search(structure):
+            if mol.HasSubstructMatch(_CARBON_RADICAL):
+                return _clean(mol, salts, notes)
+            Chem.AssignStereochemistry(mol, cleanIt=True, force=True)
+        return Compound(mol)
 
 
 def _clean(mol: Mol, salts: Salts, notes: list[str]) -> Compound:

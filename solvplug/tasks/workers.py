@@ -1,0 +1,143 @@
+"""An ordered map over chunks, on as many cores as are allowed and worth starting."""
+
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, cycle, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from solvplug.errors import SolvplugError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+CAN_FORK = sys.platform == "linux"
+# A job that is done within this time starts no workers. Without fork, each must import everything again.
+SECONDS_ALONE = 0.25 if CAN_FORK else 2.0
+# With more processes than this, reading and writing for the others is a full job.
+_MOST_JOBS_TO_TAKE_A_SHARE = 4
+
+
+def allowed_cores() -> int:
+    """The cores of this process, within any Galaxy, Slurm or container limit."""
+    limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
+    limits += [
+        int(v) for name in ("GALAXY_SLOTS", "SLURM_CPUS_PER_TASK") if (v := os.getenv(name, "")).isdecimal()
+    ]
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        limits.append(int(quota) // int(period))
+    return max(1, min(limits))
+
+
+def in_chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def map_chunks(
+    work: Callable[[Item], Outcome], chunks: Iterable[Item], jobs: int | None = None
+) -> Generator[Outcome, None, None]:
+    """Like `map`, in at most `jobs` processes, this one included. Each holds one chunk at a time."""
+    if jobs is not None and jobs < 1:
+        raise SolvplugError(f"--jobs must be at least 1, not {jobs}")
+    jobs, remaining, started = jobs or allowed_cores(), iter(chunks), time.monotonic()
+    for chunk in remaining:
+        yield work(chunk)
+        if jobs > 1 and time.monotonic() - started >= SECONDS_ALONE:
+            yield from _in_turns(work, remaining, jobs)
+
+
+def _in_turns(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) -> Iterator[Outcome]:
+    first = list(islice(chunks, jobs))
+    here = [_Here(work)] if len(first) <= _MOST_JOBS_TO_TAKE_A_SHARE else []
+    workers: list[_Worker] = []
+    try:
+        for _ in first[1:]:
+            workers.append(_Worker(work, workers))
+        busy: deque[_Here | _Worker] = deque()
+        for lane, chunk in zip(cycle([*here, *workers]), chain(first, chunks), strict=False):
+            done = [busy.popleft().collect()] if busy and busy[0] is lane else []
+            lane.begin(chunk)  # before the outcome is written, so that the worker does not wait for that
+            busy.append(lane)
+            yield from done
+        while busy:
+            yield busy.popleft().collect()
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+class _Here:
+    """This process's own turn."""
+
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        self._work = work
+
+    def begin(self, chunk: Any) -> None:
+        self._chunk = chunk
+
+    def collect(self) -> Any:
+        return self._work(self._chunk)
+
+
+class _Worker:
+    """A process with a pipe of its own: unlike a pool's shared queue, it closes when either end dies."""
+
+    def __init__(self, work: Callable[[Any], Any], earlier: "list[_Worker]") -> None:
+        import multiprocessing
+
+        context: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+        self.pipe, far_end = context.Pipe()
+        inherited = [self.pipe, *(worker.pipe for worker in earlier)] if CAN_FORK else []
+        self._process = context.Process(target=_serve, args=(work, far_end, inherited), daemon=True)
+        self._process.start()
+        far_end.close()
+
+    def begin(self, chunk: Any) -> None:
+        try:
+            self.pipe.send(chunk)
+        except OSError:
+            raise self._death() from None
+
+    def collect(self) -> Any:
+        try:
+            outcome, error = self.pipe.recv()
+        except (EOFError, OSError):
+            raise self._death() from None
+        if error:
+            raise error
+        return outcome
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+    def _death(self) -> SolvplugError:
+        self._process.join(1)
+        return SolvplugError(
+            f"a worker process died (exit code {self._process.exitcode}), perhaps for lack of memory:"
+            " try a smaller --jobs"
+        )
+
+
+def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for other in inherited:
+        other.close()
+    with suppress(EOFError, OSError):  # the parent is gone
+        while True:
+            chunk = pipe.recv()
+            try:
+                reply = work(chunk), None
+            except Exception as error:
+                reply = None, error
+            pipe.send(reply)
