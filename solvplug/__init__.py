@@ -6,18 +6,24 @@ from typing import TYPE_CHECKING, Any
 from solvplug.errors import SolvplugError
 
 if TYPE_CHECKING:
+    from solvplug.api import descriptors as descriptors
     from solvplug.api import partition as partition
     from solvplug.api import solubility as solubility
     from solvplug.api import solvation as solvation
     from solvplug.api import solvents as solvents
     from solvplug.tasks.collected import Result as Result
+    from solvplug.training.api import evaluate as evaluate
+    from solvplug.training.api import train as train
 
 # Name -> module. Loaded on first use, so that a command imports only what it needs.
 _EXPORTS = {
     "solvation": "api",
     "solubility": "api",
     "partition": "api",
+    "descriptors": "api",
     "solvents": "api",
+    "train": "training.api",
+    "evaluate": "training.api",
     "Result": "tasks.collected",
 }
 __all__ = ["SolvplugError", *_EXPORTS]

@@ -25,16 +25,17 @@ class Progress:
             self._bar.stop()
 
     def update(self, rows: int, fraction: float | None) -> None:
+        self.show(f"{rows:,} rows", fraction)
+
+    def show(self, text: str, fraction: float | None) -> None:
         waited = time.monotonic() - self._last
         if self._draws and waited >= _SECONDS_BEFORE_BAR:
             self._bar = self._bar or _start_bar()
             total = None if fraction is None else 1
-            self._bar.update(
-                0, description=f"{rows:,} rows", total=total, completed=fraction or 0, refresh=True
-            )
+            self._bar.update(0, description=text, total=total, completed=fraction or 0, refresh=True)
         elif waited >= _SECONDS_BETWEEN_LINES:
             self._last += waited
-            print(f"{rows:,} rows so far", file=sys.stderr)
+            print(text + ("" if fraction is None else f": {fraction:.0%} done"), file=sys.stderr)
 
 
 def _start_bar() -> Any:

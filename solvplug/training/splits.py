@@ -48,10 +48,12 @@ def _deal(groups: Indices, count: int, seed: int, what: str) -> Indices:
 def _cluster(molecules: Sequence[Mol], count: int, seed: int, what: str) -> Indices:
     require_extra("train", "sklearn")
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     keys = np.array([MACCSkeys.GenMACCSKeys(mol).ToList() for mol in molecules], dtype=float)
     _require_enough(len(np.unique(keys, axis=0)), count, f"{what} with different MACCS keys")
-    return KMeans(count, n_init=10, random_state=seed).fit_predict(keys).astype(np.intp)
+    with threadpool_limits(1):
+        return KMeans(count, n_init=10, random_state=seed).fit_predict(keys).astype(np.intp)
 
 
 def _require_enough(available: int, count: int, what: str) -> None:
