@@ -74,6 +74,23 @@ def partition(
     return collect(compounds, plan, Options(**options))
 
 
+def descriptors(
+    compounds: Source,
+    solvent: Solvents = None,
+    conformers: int = 1,
+    *,
+    solvent_column: Column = None,
+    mp_column: Column = None,
+    **options: Any,
+) -> Result:
+    """The CSPR paper's 14 descriptors from GFN2-xTB, by default in water. Energies are in hartree."""
+    from solvplug.tasks.descriptors import Descriptors
+
+    columns = {"solvent_column": solvent_column, "mp_column": mp_column}
+    plan = partial(Descriptors, solvent=solvent, conformers=conformers, **columns)
+    return collect(compounds, plan, Options(**options))
+
+
 def solvents() -> tuple[Solvent, ...]:
     """The built-in solvents, with their constants."""
     return solvent_table()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
 
-from solvplug.chem.solvents import solvent_table
+from solvplug.chem.solvents import solvent_name
 from solvplug.errors import RowError, require_extra
 
 ANGSTROM_PER_BOHR = 0.529177210903
@@ -51,9 +51,8 @@ def require_xtb() -> None:
 
 def require_solvent(smiles: str) -> None:
     if smiles not in ALPB_SOLVENTS:
-        table = {solvent.smiles: solvent.name for solvent in solvent_table()}
-        known = sorted(table.get(other, other) for other in ALPB_SOLVENTS)
-        raise RowError(f"xTB has no parameters for {table.get(smiles, smiles)}, only for {'; '.join(known)}")
+        known = "; ".join(sorted(map(solvent_name, ALPB_SOLVENTS)))
+        raise RowError(f"xTB has no parameters for {solvent_name(smiles)}, only for {known}")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,10 @@ def build_conformers(smiles: str, count: int) -> list[Chem.Mol]:
     """
     molecule = Chem.AddHs(Chem.MolFromSmiles(smiles))
     for atom in molecule.GetAtoms():
+        if atom.GetDegree() > 4:
+            raise RowError(
+                f"no 3D structure: the force fields misshape {atom.GetSymbol()} with over four bonds"
+            )
         # A cage fixes its bridgehead nitrogen, and databases often draw that one inside out (quinine).
         if atom.GetAtomicNum() == 7:
             atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)

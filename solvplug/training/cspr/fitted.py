@@ -42,13 +42,11 @@ class FittedCspr:
                 f"a CSPR model covers only the solvents that it is trained on, and this split leaves"
                 f" {rows.sum()} training rows in {solvent}: split by solute instead"
             )
-        melting = rows & np.isfinite(batch.mp_c)
-        enough = melting.sum() >= max(MIN_TRAINING_ROWS, MIN_MELTING_POINT_SHARE * rows.sum())
-        with_mp = bool(with_mp and enough and MELTING_POINT in self._names)
+        melting = rows_with_melting_point(batch, rows) if with_mp and MELTING_POINT in self._names else None
+        with_mp = melting is not None
         if (solvent, with_mp) not in self._regressors:
-            names, rows = (
-                (self._names, melting) if with_mp else (sets.without_melting_point(self._names), rows)
-            )
+            names = self._names if with_mp else sets.without_melting_point(self._names)
+            rows = rows if melting is None else melting
             x, y = table_of(batch, names, self._settings)[rows], self._data.values[rows]
             self._regressors[solvent, with_mp] = Regressor(names, x, y, self._settings, self._seed)
         return self._regressors[solvent, with_mp]
@@ -69,6 +67,12 @@ class FittedCspr:
             (solvent, self.regressor(solvent, with_mp)) for solvent in solvents for with_mp in (True, False)
         ]
         return export_parts(folder, draft, self._settings, dict.fromkeys(parts, factor))
+
+
+def rows_with_melting_point(batch: Batch, rows: np.ndarray) -> np.ndarray | None:
+    """The part of the mask `rows` that has one, if that is enough for a model."""
+    melting = rows & np.isfinite(batch.mp_c)
+    return melting if melting.sum() >= max(MIN_TRAINING_ROWS, MIN_MELTING_POINT_SHARE * rows.sum()) else None
 
 
 def solvents_of(batch: Batch) -> np.ndarray:

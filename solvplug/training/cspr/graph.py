@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from solvplug.errors import SolvplugError
 from solvplug.models.base import Floats
 from solvplug.training import onnx_export
 from solvplug.training.cspr.graph_builder import GraphBuilder, Tensor
@@ -22,7 +23,14 @@ GATE_ROWS = 300
 
 def export_regressor(regressor: Regressor, path: Path) -> float:
     """Write the graph, and give its largest difference from the regressor on known and new rows."""
-    onnx_export.save(_build(regressor), path)
+    try:
+        return _export(regressor, path, np.float32)
+    except SolvplugError:  # on nearly linear data, a Gaussian process's variance needs every digit
+        return _export(regressor, path, np.float64)
+
+
+def _export(regressor: Regressor, path: Path, storage: type) -> float:
+    onnx_export.save(_build(regressor, storage), path)
     known = regressor.training_table[:GATE_ROWS]
     noise = np.random.default_rng(0).normal(size=known.shape) * regressor.scaler.scale_ / 2
     table = np.concatenate([known, known + noise])
@@ -31,13 +39,13 @@ def export_regressor(regressor: Regressor, path: Path) -> float:
     return onnx_export.require_agreement([expected.value, expected.spread], exported, tolerance=1e-4)
 
 
-def _build(regressor: Regressor) -> Any:
+def _build(regressor: Regressor, storage: type) -> Any:
     op = GraphBuilder()
     scaled = op("Div", op("Sub", INPUT, regressor.scaler.mean_), regressor.scaler.scale_)
     values, spread = [], None
     for name, member in regressor.members.items():
         if name == "gp":
-            mean, spread = _gaussian_process(op, member, scaled)
+            mean, spread = _gaussian_process(op, member, scaled, storage)
             values.append(mean)
         elif name in FORESTS:
             values.append(_forest(op, member))
@@ -87,23 +95,23 @@ def _support_vectors(op: GraphBuilder, machine: Any, x: Tensor) -> Tensor:
     return _weighted_sum(op, kernel, np.append(machine.dual_coef_, 0.0), machine.intercept_)
 
 
-def _gaussian_process(op: GraphBuilder, model: Any, x: Tensor) -> tuple[Tensor, Tensor]:
+def _gaussian_process(op: GraphBuilder, model: Any, x: Tensor, storage: type) -> tuple[Tensor, Tensor]:
     """The mean, and the standard deviation of a new measurement."""
     process = model.process
     signal, noise = float(process.kern.variance[0]), float(process.likelihood.variance[0])
     kernel = _rbf(op, x, np.asarray(process.X), np.sqrt(0.5) / np.asarray(process.kern.lengthscale))
     mean = _weighted_sum(op, kernel, signal * np.asarray(process.posterior.woodbury_vector), model.offset)
     whitening = signal * np.linalg.inv(process.posterior.woodbury_chol)
-    projected = op("Gemm", kernel, _lower_triangle(op, whitening), transB=1)
+    projected = op("Gemm", kernel, _lower_triangle(op, whitening.astype(storage)), transB=1)
     explained = op("ReduceSum", op("Mul", projected, projected), [1], keepdims=0)
     return mean, op("Sqrt", op("Max", op("Sub", signal + noise, explained), noise))
 
 
 def _lower_triangle(op: GraphBuilder, matrix: Floats) -> Tensor:
-    """Stored as its float32 half, a quarter of the size; onnxruntime unpacks it once, on loading."""
+    """In float64, from a file that holds only the triangle. onnxruntime unpacks it once, on loading."""
     steps = np.arange(len(matrix), dtype=np.int64)
     positions = op("Add", np.cumsum(steps)[:, None], steps)
-    packed = op.cast(matrix[np.tril_indices_from(matrix)].astype(np.float32), np.float64)
+    packed = op.cast(matrix[np.tril_indices_from(matrix)], np.float64)
     return op("Trilu", op("Gather", packed, positions), upper=0)
 
 
