@@ -1,5 +1,6 @@
 """The CSPR descriptors (Boobier, Hose, Blacker and Nguyen 2020) from a structure, under the paper's names."""
 
+import atexit
 from functools import cache, lru_cache
 
 import numpy as np
@@ -48,6 +49,9 @@ def _gas_phase(smiles: str, conformers: int) -> list[Calculation]:
     if size > MAX_HEAVY_ATOMS:
         raise RowError(f"{size} heavy atoms; the limit for xTB descriptors is {MAX_HEAVY_ATOMS}")
     return [Calculation(molecule) for molecule in build_conformers(smiles, conformers)]
+
+
+atexit.register(_gas_phase.cache_clear)  # tblite cannot free a result once Python has begun to shut down
 
 
 @cache

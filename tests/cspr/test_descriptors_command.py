@@ -28,7 +28,7 @@ def test_every_spelling_and_the_python_function_give_the_same_numbers(solvplug_c
 
 
 def test_conformers_change_a_flexible_molecule_and_not_a_rigid_one():
-    one, many = (solvplug.descriptors(["ClCCCl", "c1ccccc1"], conformers=count) for count in (1, 10))
+    one, many = (solvplug.descriptors(["ClCCCl", "c1ccccc1"], conformers=count) for count in (1, 20))
     assert abs(one[0]["solv_dip"] - many[0]["solv_dip"]) > 0.05
     assert one[1]["G_solv"] == pytest.approx(many[1]["G_solv"], abs=1e-5)
 
