@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from solvplug.api import solubility as solubility
     from solvplug.api import solvation as solvation
     from solvplug.api import solvents as solvents
+    from solvplug.api_screens import screen_crystallise as screen_crystallise
+    from solvplug.api_screens import screen_dissolve as screen_dissolve
+    from solvplug.api_screens import screen_extract as screen_extract
     from solvplug.tasks.collected import Result as Result
     from solvplug.training.api import evaluate as evaluate
     from solvplug.training.api import train as train
@@ -24,6 +27,9 @@ _EXPORTS = {
     "solvents": "api",
     "train": "training.api",
     "evaluate": "training.api",
+    "screen_dissolve": "api_screens",
+    "screen_crystallise": "api_screens",
+    "screen_extract": "api_screens",
     "Result": "tasks.collected",
 }
 __all__ = ["SolvplugError", *_EXPORTS]

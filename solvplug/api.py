@@ -7,7 +7,7 @@ A solvent is a name, CAS number, SMILES or molecule; `"all"` is every built-in o
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from rdkit.Chem import Mol
 
@@ -18,7 +18,7 @@ from solvplug.tasks.predict import DEFAULT_MODEL, ModelChoice
 from solvplug.tasks.properties import Partition, Solubility, Solvation
 from solvplug.tasks.runner import Options
 
-Solvents = str | Mol | Iterable[str | Mol] | None
+Solvents: TypeAlias = str | Mol | Iterable[str | Mol] | None
 
 
 def solvation(

@@ -11,6 +11,8 @@ from solvplug.errors import RowError
 MAX_TEXT_LENGTH = 10_000  # characters of a SMILES or InChI
 MAX_HEAVY_ATOMS = 500
 MAX_RINGS = 60
+MAX_RINGS_ON_MACROCYCLE = 12
+_MACROCYCLE_ATOMS = 24
 
 # str.strip() knows every Unicode space but the zero-width ones.
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
@@ -19,7 +21,7 @@ _CXSMILES = re.compile(r"\S+[ \t]+\|[^|]*\|")
 _NOT_SMILES = re.compile(r"[^!-~]")
 _INCHIKEY = re.compile(r"(InChIKey=)?[A-Z]{14}-[A-Z]{10}-[A-Z]")
 _POLYMER_GROUPS = {"SRU", "MON", "MER", "COP", "CRO", "GRA", "MOD", "GEN", "ANY"}
-_UNDEFINED_BOND = Chem.MolFromSmarts("*!-;!=;!#;!:*")
+_UNDEFINED_BOND = Chem.MolFromSmarts("*!-&!=&!#&!:,:&!@*")
 
 
 def trim(text: str) -> str:
@@ -69,6 +71,8 @@ def sanitise(mol: Mol) -> Mol:
         raise RowError(f"{mol.GetNumHeavyAtoms():,} heavy atoms: the limit is {MAX_HEAVY_ATOMS}")
     if mol.GetNumBonds() - atoms >= MAX_RINGS:
         raise RowError(f"too many rings: the limit is {MAX_RINGS}")
+    if mol.GetNumBonds() - atoms > MAX_RINGS_ON_MACROCYCLE:
+        _refuse_necklace(mol)
     try:
         Chem.SanitizeMol(mol)
     except Chem.KekulizeException:
@@ -89,6 +93,14 @@ def require_one_compound(mol: Mol) -> None:
         raise RowError("has * atoms, R groups or query features: only fully drawn compounds are covered")
     if mol.HasSubstructMatch(_UNDEFINED_BOND):
         raise RowError("has a dative or undefined bond: only covalent compounds are covered")
+
+
+def _refuse_necklace(mol: Mol) -> None:
+    """RDKit lists every way round a macrocycle, and each ring threaded on it doubles their number."""
+    rings = [set(ring) for ring in Chem.GetSSSR(Chem.Mol(mol))]
+    for macrocycle in (ring for ring in rings if len(ring) > _MACROCYCLE_ATOMS):
+        if sum(len(ring & macrocycle) > 2 for ring in rings) - 1 > MAX_RINGS_ON_MACROCYCLE:
+            raise RowError(f"too many rings along one macrocycle: the limit is {MAX_RINGS_ON_MACROCYCLE}")
 
 
 def _stray_character(text: str) -> str:

@@ -12,7 +12,7 @@ from solvplug.errors import RowError
 Salts = Literal["refuse", "parent"]
 
 # In a SMILES, only these can bring a charge, radical, label, hydrogen atom, odd bond or second fragment.
-_NEEDS_A_LOOK = re.compile(r"[.*~$<>|\n]|InChI|\[(?!nH\]|C@@?H?\])")
+_NEEDS_A_LOOK = re.compile(r"[.:*~$<>|\n]|InChI|\[(?!nH\]|C@@?H?\])")
 _HAS_STEREO = re.compile(r"[@/\\]")
 _CARBON_RADICAL = Chem.MolFromSmarts("[#6;!v4]")
 _SALT_METAL = Chem.MolFromSmarts("[Li,Na,K,Mg,Ca,Zn]-[#7,#8,#16]")

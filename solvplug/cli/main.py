@@ -18,8 +18,11 @@ COMMANDS = {
     "descriptors": ("descriptors", "The CSPR descriptors, from xTB."),
     "train": ("train", "Train a model on your own measurements."),
     "evaluate": ("evaluate", "Score a model on measurements, or cross-validate a family."),
+    "screen": ("screen", "Rank solvents to dissolve, crystallise or extract."),
     "split": ("split", "Cut a library into parts for separate jobs."),
     "merge": ("merge", "Join tables of results under one header."),
+    "predict": ("predict", "Stand in for `chemprop predict`, without PyTorch."),
+    "models": ("models", "List, check, share and import models."),
     "solvents": ("solvents", "List the built-in solvents."),
 }
 

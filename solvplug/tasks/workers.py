@@ -62,7 +62,8 @@ def _in_turns(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int
         for _ in first[1:]:
             workers.append(_Worker(work, workers))
         busy: deque[_Here | _Worker] = deque()
-        for lane, chunk in zip(cycle([*here, *workers]), chain(first, chunks), strict=False):
+        lanes: list[_Here | _Worker] = [*here, *workers]
+        for lane, chunk in zip(cycle(lanes), chain(first, chunks), strict=False):
             done = [busy.popleft().collect()] if busy and busy[0] is lane else []
             lane.begin(chunk)  # before the outcome is written, so that the worker does not wait for that
             busy.append(lane)
@@ -137,7 +138,7 @@ def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any]) -> None:
         while True:
             chunk = pipe.recv()
             try:
-                reply = work(chunk), None
+                reply: tuple[Any, Exception | None] = work(chunk), None
             except Exception as error:
                 reply = None, error
             pipe.send(reply)
