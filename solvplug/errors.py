@@ -11,11 +11,15 @@ class RowError(SolvplugError):
     """A bad structure, solvent or condition. It fails one row, and its text becomes the row's note."""
 
 
+class MissingExtra(SolvplugError):
+    """An optional library is not installed."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Say what to install if any of the optional top-level `modules` is missing."""
     missing = [module for module in modules if find_spec(module) is None]
     if missing:
-        raise SolvplugError(
+        raise MissingExtra(
             f"this needs {', '.join(missing)}: in the solvplug folder, run pip install '.[{extra}]'"
             f" (with uv: uv run --extra {extra} solvplug ...)"
         )

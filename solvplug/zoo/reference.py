@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import cycle, groupby
 from pathlib import Path
-from typing import cast
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 import numpy as np
 from rdkit import Chem
@@ -49,6 +49,27 @@ class Case:
     value: float | None = None
     low: float | None = None
     high: float | None = None
+
+
+@dataclass(frozen=True)
+class RawCase:
+    """A row as `solvplug predict` takes it, with every output of the model."""
+
+    smiles: list[str]
+    descriptors: list[float]
+    outputs: list[float] | None = None
+
+
+@runtime_checkable
+class RawModel(Protocol):
+    """A model that also predicts for SMILES as written, and not only the zoo's targets."""
+
+    def example_rows(self) -> list[RawCase]: ...
+
+    def run_rows(self, rows: Sequence[RawCase]) -> Floats: ...
+
+
+AnyCase = TypeVar("AnyCase", Case, RawCase)
 
 
 def choose_cases(manifest: Manifest, features: Sequence[Sequence[float]] | None = None) -> list[Case]:
@@ -117,26 +138,47 @@ def write_cases(folder: Path, model: Model, cases: Sequence[Case]) -> None:
     ]
     if untested := sorted(model.manifest.targets.keys() - {case.target for case in stored}):
         raise SolvplugError(f"model {model.manifest.label} gives no number for {', '.join(untested)}")
-    write_json(folder / REFERENCE_FILE, {"cases": [asdict(case) for case in stored]})
+    content = {"cases": [asdict(case) for case in stored]}
+    if isinstance(model, RawModel):
+        rows = model.example_rows()
+        outputs = model.run_rows(rows)
+        if not np.isfinite(outputs).all():
+            raise SolvplugError(f"model {model.manifest.label} gives no number for ordinary molecules")
+        pairs = zip(rows, outputs.round(6).tolist(), strict=True)
+        content["rows"] = [asdict(replace(row, outputs=numbers)) for row, numbers in pairs]
+    write_json(folder / REFERENCE_FILE, content)
 
 
 def read_cases(folder: Path) -> list[Case]:
+    return _read(folder, "cases", Case)
+
+
+def _read(folder: Path, key: str, kind: type[AnyCase]) -> list[AnyCase]:
     path = folder / REFERENCE_FILE
     try:
-        return from_json(list[Case], json.loads(path.read_bytes())["cases"])
+        return [from_json(kind, case) for case in json.loads(path.read_bytes())[key]]
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise SolvplugError(f"cannot read the reference cases in {path}: {error}") from None
 
 
 def replay(folder: Path, model: Model) -> int:
     """Raise unless the model still gives its stored predictions. Returns the number of cases."""
-    cases = read_cases(folder)
+    cases, rows = read_cases(folder), []
     for case, now in zip(cases, run_cases(model, cases), strict=True):
-        stored = np.array([case.value, case.low, case.high], float)
-        if not np.allclose(now, stored, rtol=0, atol=TOLERANCE, equal_nan=True):
-            raise SolvplugError(
-                f"model {model.manifest.label} does not repeat its reference cases: {case.target} of"
-                f" {case.solute} in {case.solvent} (value, low, high) was {stored.round(4).tolist()} and is"
-                f" {now.round(4).tolist()}. Its manifest, RDKit or onnxruntime has changed since it was made"
-            )
-    return len(cases)
+        what = f"{case.target} of {case.solute} in {case.solvent} (value, low, high)"
+        _require_same(model, what, np.array([case.value, case.low, case.high], float), now)
+    if isinstance(model, RawModel):
+        rows = _read(folder, "rows", RawCase)
+        for row, now in zip(rows, model.run_rows(rows), strict=True):
+            _require_same(model, " with ".join(row.smiles), np.array(row.outputs, float), now)
+    return len(cases) + len(rows)
+
+
+def _require_same(model: Model, what: str, stored: Floats, now: Floats) -> None:
+    # The relative part is float32's own rounding, which shows in an imported model of large numbers.
+    if stored.shape != now.shape or not np.allclose(now, stored, rtol=1e-5, atol=TOLERANCE, equal_nan=True):
+        raise SolvplugError(
+            f"model {model.manifest.label} does not repeat its reference cases: {what} was"
+            f" {stored.round(4).tolist()} and is {now.round(4).tolist()}."
+            " Its manifest, RDKit or onnxruntime has changed since it was made"
+        )

@@ -5,12 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from solvplug.zoo import graphs, reference
-from solvplug.zoo.catalog import load_family, load_model
-from solvplug.zoo.checksums import sha256, verify_files
+from solvplug.zoo.catalog import load_family
+from solvplug.zoo.checksums import checksums, verify_files
 from solvplug.zoo.manifest import (
     CARD_FILE,
-    MANIFEST_FILE,
-    PLAIN_NAME,
     Manifest,
     read_manifest,
     write_manifest,
@@ -27,32 +25,23 @@ def seal(
     tensors = {path.name: _checked_tensors(path) for path in sorted(folder.glob("*.onnx"))}
     (folder / CARD_FILE).write_bytes(card_text.encode())
     # Through the file and back, so that the cases come from the settings as a user's copy will read them.
-    write_manifest(folder, replace(manifest, tensors=tensors, files=_checksums(folder)))
+    write_manifest(folder, replace(manifest, tensors=tensors, files=checksums(folder)))
     manifest = read_manifest(folder)
     reference.write_cases(folder, load_family(folder, manifest), reference.choose_cases(manifest, features))
-    write_manifest(folder, replace(manifest, files=_checksums(folder)))
+    write_manifest(folder, replace(manifest, files=checksums(folder)))
     return read_manifest(folder)
 
 
 def verify(folder: Path) -> int:
     """Check a model's graphs and checksums, and replay its reference cases. Returns the number of cases."""
-    check_contents(folder)
-    return reference.replay(folder, load_model(folder))
-
-
-def check_contents(folder: Path) -> None:
     manifest = read_manifest(folder)
     verify_files(folder, manifest)
     for path in folder.glob("[!.]*.onnx"):
         _checked_tensors(path)
+    return reference.replay(folder, load_family(folder, manifest))
 
 
 def _checked_tensors(path: Path) -> dict[str, object]:
     graph = graphs.read_graph(path)
     graphs.check_portable(graph, path.name)
     return graphs.describe_tensors(graph)
-
-
-def _checksums(folder: Path) -> dict[str, str]:
-    files = (path for path in sorted(folder.iterdir()) if path.is_file() and PLAIN_NAME.fullmatch(path.name))
-    return {path.name: sha256(path) for path in files if path.name != MANIFEST_FILE}

@@ -1,0 +1,1 @@
+"""Converting chemprop's model files into zoo models, without PyTorch."""

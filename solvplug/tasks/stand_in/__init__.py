@@ -1,0 +1,1 @@
+"""`solvplug predict`, which stands in for `chemprop predict`."""
