@@ -1,0 +1,1 @@
+"""Screens: for each solute, solvents ranked for a purpose."""
