@@ -1,0 +1,1 @@
+"""The `joint` model: teachers trained on the measured tables, distilled into one network."""
