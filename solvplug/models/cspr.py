@@ -44,7 +44,6 @@ class Graph:
 def describe_batch(
     batch: Batch,
     conformers: int = 1,
-    progress: Callable[[int, int], None] | None = None,
     compute: Callable[[str, str, int], dict[str, float]] = compute_descriptors,
 ) -> tuple[Floats, dict[int, str]]:
     """[rows, COMPUTED], NaN where a row failed, and row -> why. Each pair is computed once."""
@@ -54,14 +53,12 @@ def describe_batch(
     for row, (solute, solvent) in enumerate(zip(batch.solute_index, batch.solvent_index, strict=True)):
         pair = Chem.MolToSmiles(batch.solutes[solute]), Chem.MolToSmiles(batch.solvents[solvent])
         rows_of.setdefault(pair, []).append(row)
-    for done, (pair, rows) in enumerate(sorted(rows_of.items()), 1):
+    for pair, rows in sorted(rows_of.items()):
         try:
             values = compute(*pair, conformers)
             table[rows] = [values[name] for name in COMPUTED]
         except RowError as error:
             failures |= dict.fromkeys(rows, str(error))
-        if progress:
-            progress(done, len(rows_of))
     return table, failures
 
 

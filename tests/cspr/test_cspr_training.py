@@ -45,7 +45,7 @@ def test_a_wrong_export_is_refused(made_up, tmp_path, monkeypatch):
 def test_xtb_model_from_structures_alone(made_up, tmp_path):
     data = made_up(["CS(C)=O"]).take(np.arange(32))
     settings = TINY | {"descriptors": "xtb"}
-    data, unusable = trainer.prepare(data, settings, Run())
+    data, unusable = trainer.prepare(data, settings, Run(threads=2))
     fitted, model = released(data.take(np.arange(25)), settings, tmp_path)
     new = data.take(np.arange(25, 32)).batch
     assert not unusable and not model.manifest.input_columns
@@ -76,6 +76,14 @@ def test_the_seed_decides_the_model(made_up):
     data = made_up()
     first, again, other = (trainer.fit(data, TINY, Run(seed)).predict(data.batch).value for seed in (1, 1, 2))
     assert (first == again).all() and (first != other).any()
+
+
+def test_repeated_measurements_count_once_by_their_median(made_up):
+    data, settings = made_up(), TINY | {"method": "gp"}
+    repeated = data.take(np.tile(np.arange(len(data)), 3))
+    repeated.values[:] += np.repeat([-0.01, 0, 3], len(data))
+    once, thrice = (trainer.fit(rows, settings, Run()).predict(data.batch) for rows in (data, repeated))
+    np.testing.assert_allclose(thrice.value, once.value)
 
 
 def test_unusable_rows_are_reported(made_up):

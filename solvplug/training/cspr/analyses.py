@@ -92,7 +92,7 @@ def _weights(weights: Mapping[str, Weights], folder: Path) -> str:
         [
             "## What each descriptor is worth",
             "From ExtraTrees on the same folds, whichever method is being evaluated.",
-            markdown_table(["Solvent", "Descriptor", "Importance", "RMSE without it"], shown),
+            markdown_table(["Solvent", "Descriptor", "Importance", "Rise in RMSE without it"], shown),
             "![Importance](importance.png)\n![Leaving one descriptor out](leave_one_out.png)",
         ]
     )

@@ -15,6 +15,7 @@ class Regressor:
     def __init__(self, descriptors: list[str], x: Floats, y: Floats, settings: Settings, seed: int) -> None:
         from sklearn.preprocessing import StandardScaler
 
+        x, y = _merge_repeats(x, y)
         self.descriptors, self.training_table = descriptors, x
         self.method = settings["method"]
         self.scaler = StandardScaler().fit(x)
@@ -34,6 +35,16 @@ class Regressor:
 
     def _input_of(self, method: str, x: Floats) -> Floats:
         return x if method in FORESTS else self.scaler.transform(x)
+
+
+def _merge_repeats(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """One row for each compound, with its median, as in the paper.
+
+    A Gaussian process would take the close agreement of repeats for its own accuracy.
+    """
+    _, first, compound = np.unique(x, axis=0, return_index=True, return_inverse=True)
+    rows = np.sort(first)
+    return x[rows], np.array([np.median(y[compound == compound[row]]) for row in rows])
 
 
 def _out_of_bag_error(x: Floats, y: Floats, seed: int) -> float:

@@ -1,5 +1,7 @@
 """CSPR for `train` and `evaluate`: a `training.family.Trainer`."""
 
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,8 +9,9 @@ import numpy as np
 from solvplug.chem.xtb import require_solvent, require_xtb
 from solvplug.chem.xtb_descriptors import COMPUTED, MAX_CONFORMERS
 from solvplug.errors import RowError, SolvplugError, require_extra
-from solvplug.models.base import Target
+from solvplug.models.base import Floats, Indices, Target
 from solvplug.models.cspr import column_failures, describe_batch
+from solvplug.tasks.workers import map_chunks
 from solvplug.training.cspr import descriptor_sets as sets
 from solvplug.training.cspr.fitted import FittedCspr, solvents_of
 from solvplug.training.cspr.methods import CONSENSUS_METHODS, FORESTS, SINGLE_METHODS, members_of
@@ -18,6 +21,7 @@ from solvplug.training.family import Run, Settings
 TARGETS: tuple[Target, ...] = ("log_s",)
 MIN_SOLUTES = 20  # in each solvent, since each has a model of its own
 MAX_GP_ROWS = 5000  # in each solvent; the time grows with their cube
+SOLUTES_PER_CHUNK = 4
 TEMPERATURE_WINDOW_K = 8.0  # around 22 C, this is the paper's 14 to 30 C
 
 DEFAULTS: Settings = {
@@ -67,17 +71,29 @@ def prepare(data: Measurements, settings: Settings, run: Run) -> tuple[Measureme
         unusable |= column_failures(data.batch, sets.feature_names(settings), name in sets.ALL_ELECTRON_SETS)
     unusable |= _thin_solvents(data, unusable, settings)  # before xTB, so that a refusal comes at once
     if name == sets.XTB:
-        require_xtb()
-        rows = _usable(data, unusable)
-        features = np.full((len(data), len(COMPUTED)), np.nan)
-        features[rows], failures = describe_batch(data.take(rows).batch, settings["conformers"], run.progress)
+        features, failures = _describe(data, _usable(data, unusable), settings["conformers"], run)
         data = data.with_features(features)
-        unusable |= {int(rows[row]): reason for row, reason in failures.items()}
+        unusable |= failures
         unusable |= _thin_solvents(data, unusable, settings)
     return data, unusable
 
 
-def _usable(data: Measurements, unusable: dict[int, str]) -> np.ndarray:
+def _describe(data: Measurements, rows: Indices, conformers: int, run: Run) -> tuple[Floats, dict[int, str]]:
+    """xTB descriptors for `rows`, and NaN for the rest. A solute's rows share a chunk and a geometry."""
+    require_xtb()
+    chunk_of = data.batch.solute_index[rows] // SOLUTES_PER_CHUNK
+    chunks = [rows[chunk_of == chunk] for chunk in np.unique(chunk_of)]
+    batches = (data.take(chunk).batch for chunk in chunks)
+    features, failures = np.full((len(data), len(COMPUTED)), np.nan), {}
+    with closing(map_chunks(partial(describe_batch, conformers=conformers), batches, run.threads)) as results:
+        for done, (chunk, (table, failed)) in enumerate(zip(chunks, results, strict=True), 1):
+            features[chunk] = table
+            failures |= {int(chunk[row]): reason for row, reason in failed.items()}
+            run.progress(done, len(chunks))
+    return features, failures
+
+
+def _usable(data: Measurements, unusable: dict[int, str]) -> Indices:
     return np.setdiff1d(np.arange(len(data)), list(unusable))
 
 
