@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from solvplug.api import solubility as solubility
     from solvplug.api import solvation as solvation
     from solvplug.api import solvents as solvents
+    from solvplug.api_explain import explain as explain
+    from solvplug.api_explain import map_compounds as map_compounds
     from solvplug.api_screens import screen_crystallise as screen_crystallise
     from solvplug.api_screens import screen_dissolve as screen_dissolve
     from solvplug.api_screens import screen_extract as screen_extract
@@ -30,6 +32,8 @@ _EXPORTS = {
     "screen_dissolve": "api_screens",
     "screen_crystallise": "api_screens",
     "screen_extract": "api_screens",
+    "explain": "api_explain",
+    "map_compounds": "api_explain",
     "Result": "tasks.collected",
 }
 __all__ = ["SolvplugError", *_EXPORTS]

@@ -23,6 +23,8 @@ COMMANDS = {
     "merge": ("merge", "Join tables of results under one header."),
     "predict": ("predict", "Stand in for `chemprop predict`, without PyTorch."),
     "models": ("models", "List, check, share and import models."),
+    "explain": ("explain", "Each atom's share of the solvation free energy."),
+    "map": ("map", "A t-SNE map of the compounds, coloured by prediction."),
     "solvents": ("solvents", "List the built-in solvents."),
 }
 

@@ -1,0 +1,1 @@
+"""Training of the MLSolvA models (Lim and Jung 2021)."""
