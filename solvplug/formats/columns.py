@@ -41,8 +41,9 @@ SOLVENT = Role(
 )
 TEMPERATURE_K = Role("temperatures in kelvin", (_TEMPERATURE + r"(k|kelvin)",))
 TEMPERATURE_C = Role("temperatures in °C", (r"(?!toc$|tc$)" + _TEMPERATURE + _CELSIUS,))
-TEMPERATURE_WITHOUT_UNIT = Role("temperatures", (r"temperature|temp", r"(temperature|temp)_(deg_?)?f"))
+TEMPERATURE_WITHOUT_UNIT = Role("temperatures", (r"temperature|temp|t", r"(temperature|temp)_(deg_?)?f"))
 MELTING_POINT = Role("melting points", (r"mp_c", rf"(mp|m_p|mpt|melting_?point)(_?{_CELSIUS})?"))
+NAME = Role("names", (r"name", r"(compound|solute|molecule|mol)(_name)?", r"title", r"(\w+_)?id"))
 
 
 def plain_name(column: str) -> str:

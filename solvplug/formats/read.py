@@ -18,6 +18,7 @@ __all__ = ["INPUT_FORMATS", "Row", "Table", "open_table"]
 
 INPUT_FORMATS = ("csv", "tsv", "xlsx", "smi", "sdf", "mol", "inchi")
 _OTHER_NAMES = {"tab": "tsv", "tabular": "tsv", "smiles": "smi", "cxsmiles": "smi", "ism": "smi", "sd": "sdf"}
+_CODE_FENCE = "```"
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old Excel file (.xls) or a workbook with a password: save it as plain XLSX",
     b"VjCD": "a ChemDraw file: save it as SDF",
@@ -72,6 +73,9 @@ def _read(
     head = list(islice(lines, HEAD_ROWS))
     if "\0" in "".join(head[:1]).rstrip("\0")[:8]:
         raise FileFault("it is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
+    if head and head[0].startswith(_CODE_FENCE):  # pasted from a chat or a README
+        lines = ("" if line.startswith(_CODE_FENCE) else line for line in chain(head, lines))
+        head = list(islice(lines, HEAD_ROWS))
     format = format or _text_format(name, head)
     if format in ("sdf", "mol"):
         return read_sdf(chain(head, lines), cleanup)

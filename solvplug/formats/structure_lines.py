@@ -11,7 +11,7 @@ from solvplug.formats.source import FileFault
 from solvplug.formats.table import Table
 
 # The structure with its CXSMILES block, if any, and the rest of the line.
-_LINE = re.compile(r"[^\S\t]*(\S*(?: +\|[^|\t]*\|(?=\s|$))?)[^\S\t]*\t?(.*)", re.DOTALL)
+_LINE = re.compile(r"\s*(\S*(?: +\|[^|]*\|(?=\s|$))?)\s*(.*)")
 _NOT_COMPOUNDS = ("#", "AuxInfo=")
 _CONDITIONS = (roles.SOLVENT, roles.TEMPERATURE_C, roles.TEMPERATURE_K, roles.TEMPERATURE_WITHOUT_UNIT)
 
@@ -63,10 +63,12 @@ def _records(lines: Iterator[str], skip: int = 0) -> Iterator[NumberedCells]:
 
 
 def _cells(line: str) -> list[str]:
-    match = _LINE.match(line.rstrip())
+    line = line.rstrip()
+    if "\t" in line:  # then a space is no separator, and "CCC O" must not pass for propane
+        return line.lstrip(" ").split("\t")
+    match = _LINE.match(line)
     assert match  # every part of the pattern may be empty
-    structure, rest = match.groups()
-    return [structure, *rest.split("\t")] if rest else [structure]
+    return [match[1], match[2]] if match[2] else [match[1]]
 
 
 def _with_surplus_as_name(records: Iterator[NumberedCells], width: int) -> Iterator[NumberedCells]:

@@ -13,7 +13,7 @@ from solvplug.formats.text_sinks import Blocks, Rows, write_text
 
 _ROWS_PER_PAGE = 500
 _GAP = "  "
-_TEXT_WIDTHS = (60, 40, 28, 20)  # tried in turn, until the table fits
+_TEXT_WIDTHS = (60, 40, 26)  # tried in turn, until the table fits
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[<>]?-?\d+(\.\d+)?(e[+-]?\d+)?|")
 
@@ -65,6 +65,8 @@ def format_table(names: Sequence[str], rows: Rows, width: int) -> list[str]:
     footnotes = _move_notes(columns)
     above = []
     if _width(columns, _TEXT_WIDTHS[0]) > width:
+        # A solvent's name says all that its SMILES does.
+        columns = [c for c in columns if not (c.name.endswith("_smiles") and c.name[:-6] + "name" in names)]
         shared = [column for column in columns if _can_be_stated_once(column)]
         indent = max((len(column.name) for column in shared), default=0)
         above = [f"{column.name:<{indent}}{_GAP}{column.cells[0]}" for column in shared]
@@ -73,7 +75,7 @@ def format_table(names: Sequence[str], rows: Rows, width: int) -> list[str]:
     below = [
         line for note in footnotes for line in textwrap.wrap(note, max(width, 20), subsequent_indent="    ")
     ]
-    sections = [above, *_panels([column.lines(widest) for column in columns], width), below]
+    sections = [above, *_panels(columns, widest, width), below]
     return [line for section in sections if section for line in ("", *section)][1:]
 
 
@@ -106,12 +108,25 @@ def _width(columns: list[_Column], widest: int) -> int:
     return sum(cell_len(column.lines(widest)[1]) + len(_GAP) for column in columns) - len(_GAP)
 
 
-def _panels(columns: list[list[str]], width: int) -> Iterator[list[str]]:
-    """Columns that do not fit go on below, where the first column is repeated."""
-    panel = columns[:1]
-    for column in columns[1:]:
-        if len(panel) > 1 and sum(len(lines[1]) + len(_GAP) for lines in panel) + len(column[1]) > width:
-            yield [_GAP.join(cells) for cells in zip(*panel, strict=True)]
-            panel = columns[:1]
-        panel.append(column)
-    yield [_GAP.join(cells) for cells in zip(*panel, strict=True)]
+def _panels(columns: list[_Column], widest: int, width: int) -> Iterator[list[str]]:
+    """Columns that do not fit go on below, after the first column and the solvent once more."""
+    groups: list[list[_Column]] = []
+    for column in columns:
+        if groups and column.name in ("low", "high"):  # an interval stays beside its value
+            groups[-1].append(column)
+        else:
+            groups.append([column])
+    keys: list[_Column] = []
+    panel: list[_Column] = []
+    for group in groups:
+        if len(panel) > len(keys) and _width(panel + group, widest) > width:
+            yield _join(panel, widest)
+            panel = keys.copy()
+        panel += group
+        if group is groups[0] or group[0].name == "solvent_name":
+            keys.append(group[0])
+    yield _join(panel, widest)
+
+
+def _join(columns: list[_Column], widest: int) -> list[str]:
+    return [_GAP.join(cells) for cells in zip(*(column.lines(widest) for column in columns), strict=True)]

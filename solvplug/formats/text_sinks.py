@@ -1,9 +1,7 @@
 """Writing CSV, TSV and SDF."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import IO
 
 from solvplug.formats.sdf import FIELD_HEADER
@@ -14,26 +12,45 @@ Blocks = Sequence[str | None]
 _MAY_START_A_FORMULA = frozenset("=+-@ \t\r\n")
 _FORMULA = re.compile(r"\s*(?![+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*\Z)[=+\-@]\s*\S")
 _NO_ATOMS = "\n  solvplug\n\n  0  0  0  0  0  0  0  0  0  0999 V2000\nM  END\n"
+SEPARATORS = {"csv": ",", "tsv": "\t"}
 
 
 class DelimitedSink:
     def __init__(self, stream: IO[bytes], columns: Sequence[str], separator: str) -> None:
         self._stream, self._separator = stream, separator
-        self._unwritten = [columns]  # held back, so that a run that fails at once prints nothing
+        # Held back, so that a run that fails at once prints nothing.
+        self._header = delimited_lines([[name] for name in columns], separator)
 
     def write(self, rows: Rows, blocks: Blocks) -> None:
-        rows, self._unwritten = [*self._unwritten, *rows], []
-        if self._separator == ",":
-            rows = [[_as_text(c) if c[:1] in _MAY_START_A_FORMULA else c for c in row] for row in rows]
-        text = io.StringIO()
-        csv.writer(text, delimiter=self._separator, lineterminator="\n").writerows(rows)
-        if "\r" in text.getvalue():  # which the csv module leaves unquoted before Python 3.13
-            self.write([[re.sub(r"\r\n?", "\n", cell) for cell in row] for row in rows], blocks)
-        else:
-            write_text(self._stream, text.getvalue())
+        self.write_lines(delimited_lines(list(zip(*rows, strict=True)), self._separator))
+
+    def write_lines(self, lines: bytes) -> None:
+        self._stream.writelines([self._header, lines])
+        self._stream.flush()
+        self._header = b""
 
     def finish(self) -> None:
-        self.write([], [])
+        self.write_lines(b"")
+
+
+def delimited_lines(columns: Sequence[Sequence[str]], separator: str, numbers: Container[int] = ()) -> bytes:
+    """CSV or TSV, a column at a time: several times faster than by rows. `numbers` need no escaping."""
+    safe = [
+        cells if i in numbers else _escaped(cells, separator, len(columns)) for i, cells in enumerate(columns)
+    ]
+    return "\n".join([*map(separator.join, zip(*safe, strict=True)), ""]).encode(errors="replace")
+
+
+def _escaped(cells: Sequence[str], separator: str, width: int) -> Sequence[str]:
+    changed = {}
+    special = re.compile(f'["\r\n{separator}]')
+    for cell in set(cells):
+        text = _as_text(cell) if separator == "," and cell[:1] in _MAY_START_A_FORMULA else cell
+        if special.search(text) or (width == 1 and not text):  # a lone blank cell is not a blank line
+            text = '"' + re.sub(r"\r\n?", "\n", text).replace('"', '""') + '"'
+        if text is not cell:
+            changed[cell] = text
+    return list(map(changed.get, cells, cells)) if changed else cells
 
 
 class SdfSink:

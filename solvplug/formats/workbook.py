@@ -68,8 +68,8 @@ def _check_size(content: io.BytesIO) -> None:
                 tail = b""
                 while block := stream.read(limits.MEGABYTE):
                     if references := _CELL_WITH_VALUE.findall(tail + block):
-                        rows = max(rows, *(int(number[:12]) for _, number in references))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in references}))
+                        rows = max([rows] + [int(number[:12]) for _, number in references])
+                        columns = max([columns, *map(_column_number, {letters for letters, _ in references})])
                     tail = block[-200:]
                     if cells + rows * columns > limits.WORKBOOK_CELLS:
                         raise FileFault(
@@ -86,7 +86,7 @@ def _column_number(letters: bytes) -> int:
 def _visible_sheets(workbook: CalamineWorkbook, structure_column: str | int | None) -> Iterator[_Sheet]:
     for entry in workbook.sheets_metadata:
         if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
-            records = _records(workbook.get_sheet_by_name(entry.name, load_merged_cells=False))
+            records = _records(workbook.get_sheet_by_name(entry.name, load_merged_cells=True))
             if head := list(islice(records, HEAD_ROWS)):
                 layout = find_layout([cells for _, cells in head], structure_column)
                 yield _Sheet(entry.name, layout, chain(head[layout.first_data_row :], records))
@@ -95,10 +95,20 @@ def _visible_sheets(workbook: CalamineWorkbook, structure_column: str | int | No
 def _records(sheet: CalamineSheet) -> Iterator[NumberedCells]:
     if sheet.start is None:
         return
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    # A solvent or temperature merged down over several rows belongs to each of them.
+    merged_from: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            merged_from.setdefault(top, []).append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, str]] = []
+    for row, values in enumerate(sheet.iter_rows(preserve_errors=True)):
         cells = [value if type(value) is str and "\r" not in value else _as_text(value) for value in values]
         if any(map(str.strip, cells)):
-            yield number, cells
+            carried = [(column, bottom, text) for column, bottom, text in carried if bottom >= row]
+            for column, _, text in carried:
+                cells[column] = text
+            carried += [(column, bottom, cells[column]) for column, bottom in merged_from.get(row, ())]
+            yield row + 1, cells
 
 
 def _as_text(value: object) -> str:

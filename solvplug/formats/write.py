@@ -11,7 +11,7 @@ from typing import IO, Protocol, cast
 
 from solvplug.errors import SolvplugError
 from solvplug.formats.destination import PathLike, open_destination, reporting_write_errors
-from solvplug.formats.text_sinks import Blocks, DelimitedSink, Rows, SdfSink
+from solvplug.formats.text_sinks import SEPARATORS, Blocks, DelimitedSink, Rows, SdfSink
 
 OUTPUT_FORMATS = ("csv", "tsv", "xlsx", "sdf", "table")
 _BY_ENDING = {".csv": "csv", ".xlsx": "xlsx", ".sdf": "sdf", ".sd": "sdf"} | dict.fromkeys(
@@ -40,6 +40,11 @@ class Writer:
         chunk = list(rows)
         with reporting_write_errors(self._path):
             self._sink.write(chunk, structure_blocks)
+
+    def write_lines(self, lines: bytes) -> None:
+        """For CSV and TSV: write what `delimited_lines` made, perhaps in another process."""
+        with reporting_write_errors(self._path):
+            cast(DelimitedSink, self._sink).write_lines(lines)
 
 
 @contextmanager
@@ -108,7 +113,7 @@ def _open_sink(
         return TerminalSink(stream, columns)
     if format == "sdf":
         return SdfSink(stream, columns)
-    return DelimitedSink(stream, columns, "," if format == "csv" else "\t")
+    return DelimitedSink(stream, columns, SEPARATORS[format])
 
 
 def _close_quietly(packed: gzip.GzipFile) -> None:

@@ -27,6 +27,7 @@ def read(request, tmp_path):
         ("CC(=O)O acetic acid\nCC#N\n", "smiles,name", [["CC(=O)O", "acetic acid"], ["CC#N", ""]]),
         ("CCO\t\nCCN\t\n", "smiles", [["CCO"], ["CCN"]]),
         ("CCO\tethyl alcohol\t7\n", "smiles,name,column_3", [["CCO", "ethyl alcohol", "7"]]),
+        ("CCC O\ta\nCCO\tb\n", "smiles,name", [["CCC O", "a"], ["CCO", "b"]]),
         ("# from the store\n  CCO   2,4-x; y\n", "smiles,name", [["CCO", "2,4-x; y"]]),
         ("SMILES Name\nCC(=O)O acetic acid\n", "SMILES,Name", [["CC(=O)O", "acetic acid"]]),
         ("SMILES Compound name\nCCO ethanol\n", "SMILES,Compound name", [["CCO", "ethanol"]]),

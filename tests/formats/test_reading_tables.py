@@ -42,6 +42,7 @@ SAME_TABLE = {
     "title": "SMILES of the March batch\nFormat,SMILES\n\n" + CLEAN,
     "group names": "compound,,other\n" + CLEAN,
     "excel's separator line": "sep=,\n" + CLEAN,
+    "code fence": f"```csv\n{CLEAN}```\n",
     "separators at the ends": CLEAN.replace("\n", ",\n"),
     "semicolons": "id;smiles;remark\n007;CC#N;5 µM, 25 °C\nNA;CCO;\n2E10;C1CC;x\n",
     "tabs": "id\tsmiles\tremark\n007\tCC#N\t5 µM, 25 °C\nNA\tCCO\n2E10\tC1CC\tx\n",

@@ -77,6 +77,13 @@ def test_every_sheet_of_compounds_is_read(tmp_path):
     )
 
 
+def test_a_cell_merged_over_rows_belongs_to_each(tmp_path):
+    rows = [[], ["smiles", "temperature_c"], ["CCO", 60], ["CCN"], ["CCC"]]
+    path = save(tmp_path / "x.xlsx", data=[[None, *row] for row in rows])
+    rewrite_sheet(path, rb"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="C3:C4"/></mergeCells>')
+    assert read(path)[1] == [["CCO", "60"], ["CCN", "60"], ["CCC", ""]]
+
+
 def test_cells_read_as_excel_shows_them(tmp_path):
     row = ["CCO", 0.1 + 0.2, True, datetime.date(2024, 3, 1), "#DIV/0!", 123456789012]
     path = save(tmp_path / "x.xlsx", data=[["smiles", *"abcde"], row])
