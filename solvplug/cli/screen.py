@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,11 +12,11 @@ from solvplug.cli.options import (
     run_task,
     solvent_options,
 )
-from solvplug.errors import SolvplugError
+from solvplug.plots.canvas import PLOT_FORMATS, require_different_files
 from solvplug.tasks.screen import crystallise, dissolve, extract
 from solvplug.tasks.screen.base import Screen
 from solvplug.tasks.screen.estimates import read_impurity
-from solvplug.tasks.screen.picture import PLOT_FORMATS, PLOT_KINDS, open_picture
+from solvplug.tasks.screen.picture import PLOT_KINDS, open_picture
 from solvplug.tasks.screen.shortlist import CHEM21_RANKS
 
 
@@ -111,9 +110,8 @@ def _extract(**arguments: Any) -> None:
 
 
 def _run(screen: type[Screen], arguments: dict[str, Any]) -> None:
-    plot, output = arguments.pop("plot"), arguments["output"]
-    if plot and output and Path(plot).resolve() == Path(output).resolve():
-        raise SolvplugError("--plot and -o name the same file")
+    plot = arguments.pop("plot")
+    require_different_files(plot, arguments["output"])
     if "impurity" in arguments:
         arguments["impurity"] = read_impurity(arguments["impurity"], arguments["salts"])
     inputs = [arguments["input"]] if arguments["input"] else []

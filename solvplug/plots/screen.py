@@ -1,10 +1,7 @@
 """The picture of a screen."""
 
-import warnings
 from collections.abc import Sequence
-from typing import IO
 
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -17,12 +14,6 @@ from solvplug.tasks.screen.chart import MOST_PANELS, Chart, Quantity, Ranking
 
 _MOST_BARS, _MOST_BARS_IN_A_PANEL, _MOST_CURVES_IN_A_PANEL = 40, 8, 4
 Drawing = tuple[Figure, list[Patch | Line2D]]
-
-
-def save_chart(chart: Chart, stream: IO[bytes], format: str) -> None:
-    with rc_context(style.STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # such a character is drawn as a box
-        draw_chart(chart).savefig(stream, format=format, dpi=150)
 
 
 def draw_chart(chart: Chart) -> Figure:
@@ -43,10 +34,12 @@ def draw_chart(chart: Chart) -> Figure:
     )
     if len(shown) < chart.compounds:
         subject = f"The first {len(shown):,} of {subject}"
+    if chart.failed:
+        subject += f" ({chart.failed:,} more gave no result)"
     figure.suptitle(
         f"{subject}\n{style.shorten(chart.title, int(9 * width), 2)}", x=0.01, ha="left", fontsize=13
     )
-    figure.legend(handles=key, loc="outside lower center", ncols=min(len(key), int(width / 2)))
+    figure.legend(handles=key, loc="outside lower center", ncols=min(len(key), int(width / 2.3)))
     return figure
 
 
@@ -61,7 +54,7 @@ def _one_compound(ranking: Ranking, quantities: Sequence[Quantity]) -> Drawing:
         axes.tick_params(labelleft=axes is panels[0])
     if len(candidates) < len(ranking.candidates):
         panels[0].set_title(f"the best {len(candidates)} of {len(ranking.candidates)} solvents", fontsize=9)
-    key = bars_key(candidates)
+    key = bars_key(candidates, quantities)
     if ranking.curves:
         draw_curves(panels[-1], ranking.curves)
         key += curves_key(ranking.curves)
@@ -75,7 +68,7 @@ def _bar_panels(rankings: Sequence[Ranking], quantity: Quantity) -> Drawing:
     for axes, ranking, top in zip(panels, rankings, tops, strict=True):
         draw_bars(axes, top, quantity, everything)
         axes.set_title(style.shorten(ranking.label, 36, 2), loc="right", fontsize=10, fontweight="bold")
-    return figure, bars_key(everything)
+    return figure, bars_key(everything, [quantity])
 
 
 def _curve_panels(rankings: Sequence[Ranking]) -> Drawing:

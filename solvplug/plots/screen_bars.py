@@ -33,6 +33,7 @@ def draw_bars(
         axes.axvline(guide, color=style.MUTED, linestyle="--", linewidth=1)
     if quantity.scale == "log":
         axes.set_xscale("log")
+        axes.set_xlim(start, end)
         style.use_plain_log_ticks(axes.xaxis)
     axes.set(xlim=(start, end), ylim=(max(len(candidates), 1) - 0.4, -0.6), xlabel=quantity.label)
     axes.set_yticks(rows, [_label(candidate) for candidate in candidates])
@@ -40,11 +41,14 @@ def draw_bars(
     axes.grid(axis="x")
 
 
-def bars_key(candidates: Sequence[Candidate]) -> list[Patch | Line2D]:
+def bars_key(candidates: Sequence[Candidate], quantities: Sequence[Quantity]) -> list[Patch | Line2D]:
     key = style.greenness_key(candidate.solvent for candidate in candidates)
     if any(candidate.caution for candidate in candidates):
         key.append(Patch(facecolor="#999999", edgecolor="white", hatch="////", label="set aside"))
     key.append(Line2D([], [], color=style.INK, linewidth=1, label="90% interval"))
+    if guides := sum(len(quantity.guides) for quantity in quantities):
+        label = "target" if guides == 1 else "practical range"
+        key.append(Line2D([], [], color=style.MUTED, linestyle="--", linewidth=1, label=label))
     if any(candidate.extrapolated for candidate in candidates):
         key.append(Line2D([], [], linestyle="", label="* extrapolated"))
     return key
@@ -65,5 +69,6 @@ def _limits(candidates: Sequence[Candidate], quantity: Quantity) -> tuple[float,
     if quantity.scale == "percent" or not np.isfinite(values).any():
         return float(quantity.scale == "log"), 100
     if quantity.scale == "log":
-        return style.whole_decades(np.nanmin(values), np.nanmax(values))
+        smallest = np.nanmin(np.append(_values(candidates, quantity)[0], quantity.guides))
+        return max(np.nanmin(values), smallest / 10) / 1.5, np.nanmax(values) * 1.5
     return min(np.nanmin(values) - 0.2, 0), max(np.nanmax(values) + 0.2, 0)

@@ -18,7 +18,6 @@ _MARKERS = {"": "o", ">": "^", "<": "v"}
 def draw_curves(axes: Axes, curves: Sequence[Curve]) -> None:
     """Only the first curve has its interval, since several bands hide each other."""
     axes.set(yscale="log", xlabel="temperature (°C)", ylabel="mg per mL of solvent")
-    style.use_plain_log_ticks(axes.yaxis)
     axes.grid()
     if not curves:
         return
@@ -30,7 +29,10 @@ def draw_curves(axes: Axes, curves: Sequence[Curve]) -> None:
         for point in curve.measured:
             marker = _MARKERS[point.bound]
             axes.plot(point.celsius, point.mg_ml_solvent, marker, color=colour, mec=style.INK, ms=7, zorder=3)
-    axes.set_ylim(style.whole_decades(*axes.dataLim.intervaly))
+    # The band may run off the top: per mL of solvent, it grows without bound near the pure compound.
+    drawn = np.concatenate([line.get_ydata() for line in axes.lines])
+    axes.set_ylim(min(drawn.min() / 1.5, curves[0].low.min()), drawn.max() * 3)
+    style.use_plain_log_ticks(axes.yaxis)
     _name_curves(axes, curves[: len(_COLOURS)])
 
 
@@ -38,7 +40,7 @@ def curves_key(curves: Sequence[Curve]) -> list[Patch | Line2D]:
     bounds = {point.bound for curve in curves for point in curve.measured}
     labels = {"": "measured", ">": "measured: more than", "<": "measured: less than"}
     return [
-        Patch(color=_COLOURS[0], alpha=0.2, linewidth=0, label="90% interval, best solvent"),
+        Patch(color=_COLOURS[0], alpha=0.2, linewidth=0, label="90% interval of the blue curve"),
         *(
             Line2D(
                 [],

@@ -25,7 +25,8 @@ def heatmap_figure(rankings: Sequence[Ranking], quantity: Quantity) -> tuple[Fig
     height = 0.3 * len(rankings) if is_named else 6.5
     figure = Figure((max(0.42 * len(solvents) + 4.5, 8.5), height + 4), layout="constrained")
     wins, axes = figure.subplots(2, sharex=True, height_ratios=[0.9, max(height, 0.4)])
-    rows = np.arange(len(rankings)) if is_named else np.argsort(-_typical(values, quantity, axis=1))
+    by_choice = np.lexsort((-_typical(values, quantity, axis=1), set_aside.sum(1) // 4))
+    rows = np.arange(len(rankings)) if is_named else by_choice
     shown = np.where(set_aside & (not is_named), np.nan, values)[rows]
     colours = colormaps["YlGnBu"].with_extremes(bad=_NO_NUMBER)
     image = axes.imshow(shown, colours, _norm(values, quantity), aspect="auto", interpolation="nearest")
@@ -39,10 +40,15 @@ def heatmap_figure(rankings: Sequence[Ranking], quantity: Quantity) -> tuple[Fig
     _draw_wins(wins, solvents, best)
     key = style.greenness_key(solvents)
     if not is_named:
-        axes.set(yticks=[], ylabel=f"{len(rankings):,} compounds, highest at the top")
+        axes.set(yticks=[], ylabel=f"{len(rankings):,} compounds, easiest at the top")
         return figure, [*key, Patch(color=_NO_NUMBER, label="set aside, or no number")]
     axes.set_yticks(rows, [style.shorten(ranking.label, 40) for ranking in rankings], fontsize=9)
     _mark_cells(axes, image.norm, values, set_aside, best, quantity)
+    if doubted := _extrapolated_cells(rankings, solvents):
+        axes.plot(
+            *(np.array(doubted) + np.array([0.36, -0.28])).T, "*", color=style.INK, mec="white", mew=0.4, ms=6
+        )
+        key.append(Line2D([], [], marker="*", linestyle="", color=style.INK, label="extrapolated"))
     key.append(Patch(fill=False, edgecolor="#e6007e", linewidth=2, label="ranked first"))
     key += [Patch(facecolor="#999999", edgecolor="white", hatch="////", label="set aside")] * bool(
         set_aside.any()
@@ -68,13 +74,22 @@ def _matrix(
     return [solvents[column] for column in order], values[:, order], set_aside[:, order], best[:, order]
 
 
+def _extrapolated_cells(rankings: Sequence[Ranking], solvents: list[Solvent]) -> list[tuple[int, int]]:
+    return [
+        (solvents.index(candidate.solvent), row)
+        for row, ranking in enumerate(rankings)
+        for candidate in ranking.candidates
+        if candidate.extrapolated
+    ]
+
+
 def _typical(values: np.ndarray, quantity: Quantity, axis: int) -> np.ndarray:
     return np.nanmean(np.log10(values) if quantity.scale == "log" else values, axis)
 
 
 def _norm(values: np.ndarray, quantity: Quantity) -> Normalize:
     if quantity.scale == "percent":
-        return Normalize(0, 100)
+        return Normalize(min(np.nanpercentile(values, 2) // 10 * 10, 80), 100)
     low, high = np.nanpercentile(values, [2, 98])  # so that one odd compound does not wash out the rest
     return LogNorm(*style.whole_decades(low, high)) if quantity.scale == "log" else Normalize(low, high)
 

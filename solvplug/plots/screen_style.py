@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from solvplug.chem.solvents import Solvent
 from solvplug.tasks.screen.chart import Quantity
@@ -19,11 +19,13 @@ GREENNESS = {
     "recommended": "#3aa981",
     "problematic": "#f2cb57",
     "hazardous": "#d9622b",
-    "highly hazardous": "#7d1d2d",
+    "highly hazardous": "#a8283f",
     "": "#b5b5b5",
 }
 STYLE = {
     "text.parse_math": False,  # a $ in a compound's name is a $
+    "figure.constrained_layout.w_pad": 0.12,
+    "figure.constrained_layout.h_pad": 0.08,
     "font.size": 10,
     "text.color": INK,
     "axes.titlesize": 11,
@@ -61,6 +63,9 @@ def number_text(value: float, quantity: Quantity) -> str:
 
 
 def use_plain_log_ticks(axis: Any) -> None:
+    low, high = axis.get_view_interval()
+    if high / low < 100:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: plain_number(value)))
     axis.set_minor_formatter(NullFormatter())
 

@@ -22,6 +22,8 @@ def test_the_mass_balance_is_on_the_solvent_not_the_solution():
     assert row["pred_cold_mg_ml_solvent"] == approx(12.34, abs=0.01)
     assert row["volumes_ml_g"] == approx(7.349, abs=0.002)
     assert row["yield_percent"] == 90.9
+    # A drop of 0.34 in log S leaves 58.57 mg/mL, and one of 1.9 leaves 1.539.
+    assert (row["yield_percent_low"], row["yield_percent_high"]) == (57.0, 98.9)
     # At 3.162 mol/L, 386.2 g are in 675.9 mL; at 0.3162 mol/L, 38.62 g are in 967.6 mL.
     assert (row["volumes_ml_g_low"], row["volumes_ml_g_high"]) == approx((1.750, 25.05), rel=0.001)
     assert (row["rank"], row["status"], row["caution"], row["note"]) == (1, "ok", "", "")

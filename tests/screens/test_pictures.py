@@ -4,7 +4,7 @@ from matplotlib.colors import to_hex
 
 import solvplug
 from solvplug.chem.solvents import resolve_solvent
-from solvplug.plots import screen as plots
+from solvplug.plots.canvas import Canvas
 from solvplug.plots.screen_style import GREENNESS
 from solvplug.tasks import predict
 from solvplug.tasks.screen import picture
@@ -18,7 +18,7 @@ VALUES = {"water": -2, "ethanol": 0, "DCM": -1}
 def figures(monkeypatch):
     """The figures that would be saved; leaving out the rendering saves most of the time."""
     drawn = []
-    monkeypatch.setattr(plots, "save_chart", lambda chart, *_: drawn.append(plots.draw_chart(chart)))
+    monkeypatch.setattr(Canvas, "draw", lambda _, make_figure: drawn.append(make_figure()))
     return drawn
 
 
@@ -64,7 +64,7 @@ def test_a_library_gets_a_heat_map_that_says_what_it_leaves_out(figures, tmp_pat
     model = ListedModel({"DCM": 1, "toluene": 2}, {"DCM": 0.5, "toluene": -1})
     solvplug.screen_extract(compounds, ["DCM", "toluene"], model=model, plot=tmp_path / "a.png")
     assert figures[0].axes[1].images[0].get_array().tolist() == [[-1, 0.5], *[[2, 1]] * 6]
-    assert figures[0].get_suptitle().startswith("The first 7 of 9 compounds")
+    assert figures[0].get_suptitle().startswith("The first 7 of 9 compounds (1 more gave no result)")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_each_command_writes_its_table_and_picture(screen_cli, tmp_path, screen,
         (["--plot", "a.jpg"], "--plot-format"),
         (["--plot", "no/a.png"], "cannot write"),
         (["--plot", "in.csv", "--plot-format", "png"], "also an input"),
-        (["--plot", "a.png", "-o", "a.png", "--output-format", "csv"], "the same file"),
+        (["--plot", "a.png", "-o", "a.png", "--output-format", "csv"], "two outputs"),
         (["--plot", "a.png", "--plot-kind", "temperature"], "no picture against temperature"),
         (["--plot", "a.png", "--solvent", "ethanol"], "mixes with water"),
     ],

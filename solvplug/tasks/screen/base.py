@@ -10,7 +10,7 @@ from solvplug.chem.reactivity import functional_groups, reaction
 from solvplug.chem.solvents import Solvent, resolve_solvent
 from solvplug.chem.structure import Compound
 from solvplug.errors import RowError, SolvplugError
-from solvplug.formats.columns import Role
+from solvplug.formats.columns import NAME
 from solvplug.formats.table import Row, Table
 from solvplug.models.base import Floats, Indices, Target
 from solvplug.tasks import cells
@@ -27,7 +27,6 @@ from solvplug.tasks.screen.shortlist import SolventFilter
 
 # With a solvent column, a compound's rows may lie anywhere, so the table is ranked as one chunk.
 MOST_ROWS_WITH_SOLVENT_COLUMN = 50_000
-_NAME = Role("names", (r"name", r"(compound|solute|molecule|mol)(_name)?", r"title", r"(\w+_)?id"))
 _WORD_COLUMNS = ("meets_target", "top_layer")
 
 
@@ -59,7 +58,7 @@ class Screen:
         self.filter = SolventFilter(min_bp_c, max_bp_c, min_ich_class, worst_chem21)
         self.grid = self._choose_solvents(table, as_list(solvent), solvent_column)
         self.keeps_rankings = False  # set by a picture, which finds them in `Results.extra`
-        named = [(rank, i) for i, name in enumerate(table.columns) if (rank := _NAME.rank(name)) is not None]
+        named = [(rank, i) for i, name in enumerate(table.columns) if (rank := NAME.rank(name)) is not None]
         self._name_columns = [i for _, i in sorted(named)]
 
     def find(self, query: Query, cautions: Cautions) -> Findings:
@@ -102,9 +101,13 @@ class Screen:
         rank_cells = cells.plain(np.where(query.remarks.fail.marked[order], np.nan, rank))
         results = Results(source[order], [rank_cells, *columns])
         if self.keeps_rankings:
-            shown = order[~query.remarks.fail.marked[order]].tolist()
-            groups = (list(members) for _, members in groupby(shown, group.__getitem__))
-            results.extra = [self._ranking(rows[source[g[0]]], g, query, findings, cautions) for g in groups]
+            failed = query.remarks.fail.marked
+            groups = (
+                [r for r in members if not failed[r]] for _, members in groupby(order, group.__getitem__)
+            )
+            results.extra = [
+                self._ranking(rows[source[g[0]]], g, query, findings, cautions) if g else None for g in groups
+            ]
         return results
 
     def _choose_solvents(self, table: Table, names: list[object], column: Column) -> Grid:

@@ -65,3 +65,4 @@ class Chart:
     quantities: Sequence[Quantity]  # the one that ranks comes first
     rankings: list[Ranking]
     compounds: int  # of which `rankings` may be only the first
+    failed: int  # further compounds, with no result

@@ -16,7 +16,7 @@ from solvplug.tasks.conditions import choose_temperatures
 from solvplug.tasks.inputs import Column
 from solvplug.tasks.query import Query
 from solvplug.tasks.remarks import joined
-from solvplug.tasks.saturation import predict_melting_points
+from solvplug.tasks.saturation import amounts, predict_melting_points
 from solvplug.tasks.screen import balances
 from solvplug.tasks.screen.base import Screen, solvent_constant, where_solvent
 from solvplug.tasks.screen.chart import Quantity
@@ -27,6 +27,9 @@ from solvplug.tasks.screen.shortlist import FOR_CRYSTALLISING, require_between
 HOT_C, COLD_C = 80.0, 5.0
 MIN_VOLUMES, MAX_VOLUMES = 3.0, 50.0
 IMPURITY_PERCENT = 5.0
+# The hot and cold errors mostly cancel in a yield, which leaves the error of the slope between them.
+# Nine measured slopes in ten lie within these multiples of their solvent's median (benchmarks/screens.py).
+SLOPE_FACTORS = (0.34, 1.9)
 _UNDER_BOILING_OR_MELTING, _OVER_FREEZING = 10, 2
 _LEAST_YIELD_PERCENT = 50
 
@@ -62,7 +65,12 @@ class Crystallise(Screen):
             Quantity("yield_percent", "theoretical yield (%)", "percent"),
             Quantity("volumes_ml_g", "solvent needed (mL/g)", "log", (min_volumes, max_volumes)),
         ]
-        self.own_columns = ["hot_c", "cold_c", "yield_percent", *interval_columns("volumes_ml_g")]
+        self.own_columns = [
+            "hot_c",
+            "cold_c",
+            *interval_columns("yield_percent"),
+            *interval_columns("volumes_ml_g"),
+        ]
         self.own_columns += interval_columns("pred_hot_mg_ml_solvent") + interval_columns(
             "pred_cold_mg_ml_solvent"
         )
@@ -79,20 +87,21 @@ class Crystallise(Screen):
         hot_c, cold_c = self._temperatures(query, cautions)
         query.temperature_k = hot_c + ZERO_CELSIUS_K
         cooled = replace(query, temperature_k=cold_c + ZERO_CELSIUS_K)
-        hot = Solubilities(self.predictor.model, query).mg_ml_solvent
-        cold = Solubilities(self.predictor.model, cooled).mg_ml_solvent
+        when_hot, when_cold = (Solubilities(self.predictor.model, each) for each in (query, cooled))
         _carry_remarks(cooled, query)
-        hot, cold = np.where(query.remarks.fail.marked, np.nan, [hot, cold])
+        both = [when_hot.mg_ml_solvent, when_cold.mg_ml_solvent]
+        hot, cold = np.where(query.remarks.fail.marked, np.nan, both)
         volumes = balances.volumes_ml_g(hot[[0, 2, 1]])  # the highest solubility needs the least
-        percent = balances.yield_percent(hot[0], cold[0])
-        self._caution_impractical(query, cautions, volumes[0], percent)
-        numbers = {"hot_c": hot_c, "cold_c": cold_c, "yield_percent": percent} | named(
-            "volumes_ml_g", volumes
-        )
+        drop = when_hot.log_s[0] - when_cold.log_s[0]
+        _, left = amounts(query, when_hot.log_s[0] - np.outer([1, *SLOPE_FACTORS], drop))
+        percent = balances.yield_percent(hot[0], left)
+        self._caution_impractical(query, cautions, volumes[0], percent[0])
+        numbers = {"hot_c": hot_c, "cold_c": cold_c} | named("yield_percent", percent)
+        numbers |= named("volumes_ml_g", volumes)
         numbers |= named("pred_hot_mg_ml_solvent", hot) | named("pred_cold_mg_ml_solvent", cold)
         if self._impurity:
             numbers |= self._purge(impurity_query(self._impurity, cooled), query, cautions, volumes[0])
-        return Findings(percent, numbers)
+        return Findings(percent[0], numbers)
 
     def _temperatures(self, query: Query, cautions: Cautions) -> tuple[Floats, Floats]:
         boils = solvent_constant(query, "bp_c")
