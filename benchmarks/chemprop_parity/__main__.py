@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.chemprop_parity.compare import TOLERANCE, largest_difference, model_path, predict_arguments
+from benchmarks.chemprop_parity.compare import TOLERANCE, largest_difference, model_paths, predict_arguments
 from benchmarks.chemprop_parity.kinds import KINDS, REFUSED
 from benchmarks.chemprop_parity.tables import QUERIES, write_tables
 from solvplug.chemprop.checkpoint import read_network
@@ -28,7 +28,7 @@ def run_missing(python: Path) -> None:
             shutil.rmtree(name, ignore_errors=True)
             if kind.train is not None:
                 commands.append(f"train {SMALL} -o {name} {kind.train} {kind.shared}".split())
-            commands.append([*predict_arguments(name, model_path(name), f"{name}/expected.csv"), "-q"])
+            commands.append([*predict_arguments(name, model_paths(name), f"{name}/expected.csv"), "-q"])
     for name, (flags, _) in REFUSED.items():
         if not Path(name, "model_0", "best.pt").exists():
             commands.append(f"train {SMALL} -o {name} {flags}".split())
@@ -43,14 +43,14 @@ def difference(name: str) -> float:
     given = 2 if name == "no-header" else 5
     with tempfile.TemporaryDirectory() as scratch:
         zoo_model, output = f"{scratch}/imported", Path(scratch, "found.csv")
-        cli(["models", "import-chemprop", model_path(name), "-o", zoo_model], standalone_mode=False)
-        cli([*predict_arguments(name, model_path(name), output), "-q"], standalone_mode=False)
+        cli(["models", "import-chemprop", *model_paths(name), "-o", zoo_model], standalone_mode=False)
+        cli([*predict_arguments(name, model_paths(name), output), "-q"], standalone_mode=False)
         differences = [
             largest_difference(expected, output.with_name(expected.name.replace("expected", "found")), given)
             for expected in Path(name).glob("expected*.csv")
         ]
-        if not KINDS[name].model:  # the import names a checkpoint's outputs, which chemprop does not
-            cli([*predict_arguments(name, zoo_model, output), "-q"], standalone_mode=False)
+        if name != "checkpoint":  # the import names a checkpoint's outputs, which chemprop does not
+            cli([*predict_arguments(name, [zoo_model], output), "-q"], standalone_mode=False)
             differences.append(largest_difference(Path(name, "expected.csv"), output, given))
     return max(differences)
 
@@ -66,7 +66,7 @@ def is_refused(name: str) -> bool:
 def save_fixtures(target: Path) -> None:
     files = [Path("train.csv"), Path("queries.csv"), *(Path(name, "model_0", "best.pt") for name in REFUSED)]
     for name, kind in KINDS.items():
-        for pattern in ("config.toml", "expected*.csv", kind.model or "**/best.pt") if kind.in_tests else ():
+        for pattern in ("config.toml", "expected*.csv", *kind.files.split()) if kind.in_tests else ():
             files += Path(name).glob(pattern)
     for file in files:
         (target / file).parent.mkdir(parents=True, exist_ok=True)

@@ -11,14 +11,14 @@ TOLERANCE = 1e-4
 LEAST_SPREAD = 100 * TOLERANCE  # a model that predicts one number for everything would agree with anything
 
 
-def predict_arguments(name: str, model: str, output: Path | str) -> list[str]:
+def predict_arguments(name: str, models: list[str], output: Path | str) -> list[str]:
     """The same words for both programs, to be run in the folder of the models."""
     flags = f"{KINDS[name].shared} {KINDS[name].predict}".split()
-    return ["predict", "-i", "queries.csv", "--model-paths", model, "-o", str(output), *flags]
+    return ["predict", "-i", "queries.csv", "--model-paths", *models, "-o", str(output), *flags]
 
 
-def model_path(name: str) -> str:
-    return str(Path(name, KINDS[name].model))
+def model_paths(name: str) -> list[str]:
+    return [f"{name}/{file}" for file in KINDS[name].files.split()]
 
 
 def largest_difference(expected: Path, found: Path, input_columns: int) -> float:

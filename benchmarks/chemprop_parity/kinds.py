@@ -10,16 +10,22 @@ class Kind:
     train: str | None  # None for a model that `python_models.py` makes
     predict: str = ""
     shared: str = ""  # flags of both commands
-    model: str = ""  # what is predicted with, inside the training folder
+    files: str = "model_0/best.pt"  # inside the training folder
     in_tests: bool = False
 
 
 PAIR = "-s solute solvent"
-_ARGUMENTS = {"Threshold": "0.1 0.05", "Softmax": "dim=1", "Softmin": "dim=-1"}
+_ARGUMENTS = {
+    "Hardshrink": "0.1",
+    "Softshrink": "0.1",
+    "Threshold": "0.1 0.05",
+    "Softmax": "dim=1",
+    "Softmin": "dim=-1",
+}
 
 KINDS = {
-    "default": Kind("", in_tests=True),
-    "checkpoint": Kind("--aggregation sum", model="model_0/checkpoints/last.ckpt", in_tests=True),
+    "default": Kind("--aggregation-norm 4", in_tests=True),
+    "checkpoint": Kind("--aggregation sum", files="model_0/checkpoints/last.ckpt", in_tests=True),
     "pair": Kind("--target-columns dg_solv --aggregation sum --depth 4 2", shared=PAIR, in_tests=True),
     "shared-with-temperature": Kind(
         "--target-columns log_s --mpn-shared --batch-norm --aggregation mean --activation elu",
@@ -47,12 +53,14 @@ KINDS = {
     "multitask-ensemble": Kind(
         "--target-columns y log_s --ensemble-size 3 --aggregation sum",
         "--uncertainty-method ensemble",
+        files="model_0/best.pt model_1/best.pt model_2/best.pt",
         in_tests=True,
     ),
     "mve": Kind("-t regression-mve --aggregation sum"),
     "mve-ensemble": Kind(
         "-t regression-mve --target-columns y log_s --num-replicates 2 --aggregation mean",
         "--uncertainty-method mve",
+        files="replicate_0/model_0/best.pt replicate_1/model_0/best.pt",
         in_tests=True,
     ),
     "no-header": Kind("--aggregation sum", "--no-header-row -i headless.csv"),
@@ -78,5 +86,5 @@ REFUSED = {
     "evidential": ("-t regression-evidential", "regression-evidential"),
     "atom-features": ("--atom-features-path atoms.npz", "extra atom or bond features"),
     "atom-descriptors": ("--atom-descriptors-path atoms.npz", "extra atom or bond features"),
-    "atom-targets": ("--atom-target-columns by_atom", "atom or bond targets"),
+    "atom-targets": ("--atom-target-columns by_atom --split-sizes 0.6 0.2 0.2", "atom or bond targets"),
 }

@@ -19,6 +19,7 @@ def save(kind, aggregation, activation):
     save_model(Path(kind, "model_0", "best.pt"), model, ["y"])
 
 
+torch.manual_seed(1)
 save("attentive", nn.AttentiveAggregation(output_size=8), "leakyrelu")
 save("word-enum", nn.MeanAggregation(), Activation.TANH)
 for word in ("relu", "leakyrelu", "prelu", "tanh", "elu", "selu"):

@@ -1,5 +1,6 @@
 """Molecules as chemprop reads and featurises them: as written, with no standardising."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,7 +15,8 @@ from solvplug.chem import parsing
 from solvplug.errors import RowError
 
 _ATOMS_PER_RUN = 256  # a run's hidden states then stay in the processor's cache
-_SHORT_SMILES = 200  # characters: too few to hold a structure that is slow to parse
+# With no odd character, and too short and with too few ring digits to be past a limit.
+_SMALL_AND_PLAIN = re.compile(r"(?=[!-~]{1,200}\Z)(\D*+\d){0,20}\D*")
 
 
 @dataclass(frozen=True)
@@ -104,18 +106,15 @@ class Reading:
 
 def read_smiles(text: str, reading: Reading) -> Mol:
     text = parsing.trim(text)
-    if len(text) > parsing.MAX_TEXT_LENGTH:
-        raise RowError(f"{len(text):,} characters long: the limit is {parsing.MAX_TEXT_LENGTH:,}")
     options = Chem.SmilesParserParams()
     options.removeHs = not reading.keep_h
-    plain = 0 < len(text) <= _SHORT_SMILES and text.isascii() and text.isprintable() and " " not in text
     with rdBase.BlockLogs():
-        mol = Chem.MolFromSmiles(text, options) if plain else None
+        mol = Chem.MolFromSmiles(text, options) if _SMALL_AND_PLAIN.fullmatch(text) else None
         if mol is None:
-            parsing.parse_smiles(text)  # which applies the limits, and names a fault
+            parsing.parse(text)  # which applies the limits, and names a fault
             mol = Chem.MolFromSmiles(text, options)
     if mol is None:
-        raise RowError("not a valid SMILES")
+        raise RowError("not a SMILES, which is all that chemprop reads")
     if reading.add_h:
         mol = Chem.AddHs(mol)
     if reading.ignore_stereo:

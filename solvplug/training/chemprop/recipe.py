@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _card(manifest: Manifest, test_solutes: int) -> str:
-    settings = manifest.recipe["settings"]
+    settings, half_width = manifest.recipe["settings"], manifest.calibration["dg_solv"]["half_width"]
     return f"""\
 # {manifest.label}
 
@@ -60,10 +60,10 @@ compounds use `joint`, which has learned from far more data.
 
 ## Model
 
-One encoder for the solute and one for the solvent (bond messages, width 300, depth 3), and one hidden layer of 300.
-chemprop 2.3.1 trained it for {settings["epochs"]} epochs on the {settings["rows"]:,} rows of folds 1 to 4 of
-`solvation.csv`, keeping {VALIDATION_SHARE:.0%} of those solutes to choose the epoch. Fold 0 is not in this model,
-so the figures below are its own.
+An encoder each for the solute and the solvent (bond messages, width 300, depth 3), and a hidden layer of 300.
+chemprop 2.3.1 trained it for {settings["epochs"]} epochs (its default is 50) on folds 1 to 4 of
+`solvation.csv`, {settings["rows"]:,} rows, keeping {VALIDATION_SHARE:.0%} of those solutes to choose the
+epoch. Fold 0 is not in this model, so the figures below are its own.
 
 ## Accuracy
 
@@ -71,7 +71,7 @@ On the {test_solutes} solutes of fold 0, in kcal/mol:
 
 {metrics_table(manifest.metrics, ("rows", "mae", "rmse", "r2", "percent_in_interval"))}
 
-The 90% interval is ±{manifest.calibration["dg_solv"]["half_width"]:.2f} kcal/mol for every row, calibrated on the same fold.
+The 90% interval is ±{half_width:.2f} kcal/mol for every row, calibrated on the same fold.
 Its coverage is measured on each fifth of those solutes, with the width taken from the other four.
 They are mostly small molecules: for drug-like ones, expect larger errors and an interval that is too narrow.
 
