@@ -134,7 +134,8 @@ class Evaluation:
         has_number = np.isfinite(self.compared.value)
         parts = {part: has_number & (self.parts == part) for part in (TESTING, VALIDATION, TRAINING)}
         rest = has_number & ~np.logical_or.reduce(list(parts.values()))
-        parts["cross-validation" if self.fold_settings else "all"] = rest
+        everything = "all" if (rest == has_number).all() else "in no part"
+        parts["cross-validation" if self.fold_settings else everything] = rest
         return {label: rows for label, rows in parts.items() if rows.any()}
 
     def _subsets(self) -> Iterator[tuple[str, Mask]]:

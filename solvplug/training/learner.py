@@ -1,6 +1,7 @@
 """The trainable families, and the user's choice of one with its settings."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -65,7 +66,7 @@ class Learner:
 
 def _like(default: Any, key: str, value: Any) -> Any:
     """`value` as the type of the setting's default. No family has a use for a negative number."""
-    text = str(value).strip()
+    text = os.fspath(value) if isinstance(value, os.PathLike) else str(value).strip()
     if isinstance(default, bool):
         if text.lower() not in _TRUTH:
             raise SolvplugError(f"the setting {key} is true or false, not {text!r}")

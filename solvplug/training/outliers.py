@@ -57,7 +57,7 @@ def compare_solutes(outliers: Sequence[Chem.Mol], others: Sequence[Chem.Mol]) ->
         group: [100 * count[group] / len(side) for count, side in zip(counts, sides, strict=True)]
         for group in counts[0]
     }
-    rows = [
+    rows: list[list[object]] = [
         ["solutes", *(len(side) for side in sides)],
         ["mean heavy atoms", *(f"{np.mean([m.GetNumHeavyAtoms() for m in side]):.1f}" for side in sides)],
         ["mean Bertz complexity", *(f"{np.mean([complexity(m) for m in side]):.0f}" for side in sides)],

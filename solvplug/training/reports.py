@@ -25,7 +25,7 @@ def card(manifest: Manifest, evaluation: Evaluation, family_notes: str) -> str:
     """It names no structure of the user's table, so that a model can be handed on."""
     recipe, target = manifest.recipe, evaluation.table.target
     settings = markdown_table(
-        ["Setting", "Value"], [map(as_text, pair) for pair in recipe["settings"].items()]
+        ["Setting", "Value"], [[*map(as_text, pair)] for pair in recipe["settings"].items()]
     )
     search = f", after a search of {recipe['trials']} trials" * bool(recipe["trials"])
     sections = [
@@ -51,7 +51,7 @@ def verdict(evaluation: Evaluation) -> str:
     if BEFORE not in evaluation.metrics:
         return ""
     before, after = (evaluation.metrics[label]["rmse"] for label in (BEFORE, evaluation.headline))
-    advice = "" if after < before else " It did not help: keep to the base model."
+    advice = "" if after < before else " The predictions are no better than the base's."
     return f"Fine-tuning took the held-out RMSE from {before:.3f} to {after:.3f}.{advice}"
 
 

@@ -76,8 +76,8 @@ def _measurements(table: MeasuredTable, query: Query, values: Floats, rows: Indi
     batch, solutes, solvents = query.batch(rows), MoleculeList(), MoleculeList()
     solute_index = np.array([solutes.add(mol) for mol in batch.solutes], np.intp)[batch.solute_index]
     solvent_index = np.array([solvents.add(mol) for mol in batch.solvents], np.intp)[batch.solvent_index]
-    molecules = {"solutes": solutes.molecules, "solvents": solvents.molecules}
-    merged = replace(batch, **molecules, solute_index=solute_index, solvent_index=solvent_index)
+    merged = replace(batch, solutes=solutes.molecules, solute_index=solute_index)
+    merged = replace(merged, solvents=solvents.molecules, solvent_index=solvent_index)
     return Measurements(table.target, merged, values[rows])
 
 

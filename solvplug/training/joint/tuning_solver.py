@@ -11,6 +11,7 @@ from solvplug.models.base import Floats, Indices
 
 SHRINKAGES = (np.inf, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003)  # the first leaves the base as it is
 _WHITENING_FLOOR = 1e-3  # of the mean variance: directions in which no solvent differs are not blown up
+_OFFSET_PRIOR = 3.0  # the offset's scale, over that of all other features together
 _STEP = 0.05  # for the slope; wide enough for float32
 
 
@@ -42,6 +43,15 @@ class Design:
         return lsqr(operator, wanted, np.sqrt(shrinkage), atol=1e-5, btol=1e-5, iter_lim=500)[0].reshape(
             shape
         )
+
+
+def centring_basis(features: Floats) -> Floats:
+    """Makes a plain offset, as between two assays, the cheapest change. The last feature is a constant."""
+    mean, deviation = features.mean(axis=0), np.sqrt(features.var(axis=0).sum())
+    basis = np.eye(len(mean))
+    basis[-1] = -mean
+    basis[-1, -1] = _OFFSET_PRIOR * deviation
+    return basis
 
 
 def solvent_basis(known: Floats, water: Floats, in_water: np.ndarray, sharing: float) -> Floats:
