@@ -44,9 +44,13 @@ def solubility(
     temperature_c_column: Column = None,
     temperature_k_column: Column = None,
     mp_column: Column = None,
+    measured: Source = None,
     **options: Any,
 ) -> Result:
-    """Solubility as log10(mol/L) and in mg/mL, by default in water at 25 °C."""
+    """Solubility as log10(mol/L) and in mg/mL, by default in water at 25 °C.
+
+    `measured` is a path or a DataFrame of your own solubilities, which correct the predictions.
+    """
     plan = partial(
         Solubility,
         solvent=solvent,
@@ -56,6 +60,7 @@ def solubility(
         temperature_c_column=temperature_c_column,
         temperature_k_column=temperature_k_column,
         mp_column=mp_column,
+        measured=measured,
     )
     return collect(compounds, plan, Options(**options))
 

@@ -1,10 +1,13 @@
 """The screens, in Python. `compounds`, `solvent` and the general options are as in `solvplug.api`.
 
 Every screen also takes the options of its command as keywords: `model`, `solvent_column`, `min_bp_c`,
-`max_bp_c`, `min_ich_class`, `worst_chem21`, `top`, `plot`, `plot_format` and `plot_kind`.
+`max_bp_c`, `min_ich_class`, `worst_chem21`, `top`, `plot`, `plot_format` and `plot_kind`. The
+first two take `measured`, a path or a DataFrame of your own solubilities.
 """
 
+import os
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from rdkit.Chem import Mol
@@ -75,7 +78,10 @@ def _run(screen: type[Screen], compounds: Source, **arguments: Any) -> Result:
     if "impurity" in arguments:
         arguments["impurity"] = read_impurity(arguments["impurity"], options.salts)
     plot = arguments.pop("plot", None), arguments.pop("plot_format", None), arguments.pop("plot_kind", "auto")
-    with open_picture(*plot, inputs=[compounds] if is_file(compounds) else []) as picture:
+    inputs = [compounds] if is_file(compounds) else []
+    if isinstance(measured := arguments.get("measured"), str | os.PathLike):
+        inputs.append(Path(measured))
+    with open_picture(*plot, inputs=inputs) as picture:
         result = collect(
             compounds, lambda table: picture.attach(screen(table, **arguments)), options, picture.watch
         )

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from solvplug.cli.progress import Progress
+from solvplug.formats.layout import looks_like_structure
 from solvplug.formats.read import INPUT_FORMATS
 from solvplug.formats.write import OUTPUT_FORMATS
 from solvplug.tasks.inputs import Source
@@ -48,6 +49,12 @@ def model_option(default: str = DEFAULT_MODEL) -> Callable[[Function], Function]
     return click.option("--model", default=default, show_default=True, metavar="MODEL", help=text)
 
 
+measured_option = click.option(
+    "--measured",
+    metavar="FILE",
+    help="Correct the predictions by your own solubilities: a table of smiles, solvent, temperature_c, and"
+    " mg_ml, mg_ml_solvent or log_s. A bound such as >100 is used as a bound.",
+)
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(min=1),
@@ -93,6 +100,8 @@ def take_source(arguments: dict[str, Any]) -> Source:
     path, smiles = arguments.pop("input"), arguments.pop("smiles")
     if (path is None) == (not smiles):
         raise click.UsageError("give either INPUT (a file, or - for standard input) or --smiles")
+    if path not in (None, "-") and not os.path.lexists(path) and looks_like_structure(path):
+        raise click.UsageError(f"there is no file {path}: a structure goes after --smiles")
     return list(smiles) if path is None else path if path == "-" else Path(path)
 
 
@@ -101,7 +110,7 @@ def run_task(
     arguments: dict[str, Any],
     *,
     other_inputs: Sequence[str | os.PathLike[str]] = (),
-    watch: Callable[[Run, Piece], None] = lambda run, piece: None,
+    watch: Callable[[Run, Piece], None] | None = None,
     finish: Callable[[Run], None] = lambda run: None,
 ) -> Run:
     """Run `task(table, **rest)`, where `rest` is `arguments` less the input and output options."""
@@ -109,11 +118,6 @@ def run_task(
     source, output, format = take_source(rest), rest.pop("output"), rest.pop("output_format")
     options = Options(**{field.name: rest.pop(field.name) for field in fields(Options)})
     with Progress(writes_to_stdout=output in (None, "-")) as progress:
-
-        def watch_and_report(run: Run, piece: Piece) -> None:
-            watch(run, piece)
-            progress.update(run.counts.total(), run.table.fraction_read())
-
         run = write_output(
             source,
             lambda table: task(table, **rest),
@@ -121,9 +125,12 @@ def run_task(
             output,
             format,
             other_inputs=other_inputs,
-            watch=watch_and_report,
+            watch=watch,
+            report=lambda run: progress.update(run.counts.total(), run.table.fraction_read()),
             finish=finish,
         )
+    for notice in run.logbook.notices():
+        click.echo("".join(c if c.isprintable() else " " for c in notice), err=True)
     total = run.counts.total()
     counts = [
         f"{run.counts[status]:,} {status}"

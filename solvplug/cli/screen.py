@@ -7,6 +7,7 @@ from solvplug.cli.options import (
     column_option,
     combined,
     input_options,
+    measured_option,
     model_option,
     output_options,
     run_task,
@@ -72,6 +73,7 @@ def command() -> None:
 @_number("--temperature-c", "In °C. Default: the input's temperature column, else 25.")
 @_number("--target-mg-ml", "Say whether each solvent reaches X mg per mL of solution.")
 @_mp_column
+@measured_option
 @_trailing_options
 def _dissolve(**arguments: Any) -> None:
     """Solvents by how much they dissolve."""
@@ -87,6 +89,7 @@ def _dissolve(**arguments: Any) -> None:
 @_impurity
 @_number("--impurity-percent", "The impurity's share of the crude, by weight.", crystallise.IMPURITY_PERCENT)
 @_mp_column
+@measured_option
 @_trailing_options
 def _crystallise(**arguments: Any) -> None:
     """Solvents by the yield of a cooling crystallisation."""
@@ -100,6 +103,7 @@ def _crystallise(**arguments: Any) -> None:
 )
 @_number("--volume-ratio", "mL of solvent in each wash per mL of water.", extract.VOLUME_RATIO)
 @_impurity
+@click.option("--measured", hidden=True)  # to say why it does not apply
 @_trailing_options
 def _extract(**arguments: Any) -> None:
     """Solvents by how well they extract the neutral compound from water.
@@ -114,7 +118,7 @@ def _run(screen: type[Screen], arguments: dict[str, Any]) -> None:
     require_different_files(plot, arguments["output"])
     if "impurity" in arguments:
         arguments["impurity"] = read_impurity(arguments["impurity"], arguments["salts"])
-    inputs = [arguments["input"]] if arguments["input"] else []
+    inputs = [path for path in (arguments["input"], arguments["measured"]) if path]
     with open_picture(plot, arguments.pop("plot_format"), arguments.pop("plot_kind"), inputs) as picture:
         run_task(
             lambda table, **rest: picture.attach(screen(table, **rest)),

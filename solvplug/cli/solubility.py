@@ -5,6 +5,7 @@ import click
 from solvplug.cli.options import (
     column_option,
     input_options,
+    measured_option,
     model_option,
     output_options,
     run_task,
@@ -26,6 +27,7 @@ from solvplug.tasks.properties import Solubility
 @column_option("--temperature-c-column", "temperatures in °C")
 @column_option("--temperature-k-column", "temperatures in kelvin")
 @column_option("--mp-column", "measured melting points in °C")
+@measured_option
 @model_option()
 @output_options
 def command(**arguments: Any) -> None:

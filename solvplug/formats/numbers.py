@@ -26,12 +26,22 @@ def parse_number(text: str, what: str, *, unit: str = "", largest: float = math.
 
 def parse_midpoint(text: str, what: str, *, unit: str = "", largest: float = math.inf) -> float | None:
     """`parse_number` that also takes a range, as melting points are given: `168-170` is 169."""
-    if ends := _RANGE.fullmatch(_clean(text, unit)):
-        low, high = (_to_float(end, text, what, unit, largest) for end in ends.groups())
+    if ends := range_ends(text, unit):
+        low, high = (_to_float(end, text, what, unit, largest) for end in ends)
         if low > high:
             raise RowError(f"the {what} {text.strip()!r} is not a range from low to high")
         return (low + high) / 2
     return parse_number(text, what, unit=unit, largest=largest)
+
+
+def is_blank(text: str) -> bool:
+    """Whether the cell says that there is no value."""
+    return _clean(text, "") in _NO_VALUE
+
+
+def range_ends(text: str, unit: str = "") -> tuple[str, ...]:
+    """The two numbers of a range such as `10-20`, as text; none for any other cell."""
+    return ends.groups() if (ends := _RANGE.fullmatch(_clean(text, unit))) else ()
 
 
 def _clean(text: str, unit: str) -> str:

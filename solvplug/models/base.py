@@ -44,6 +44,7 @@ class Estimate:
     high: Floats
     failures: dict[int, str] = field(default_factory=dict)  # row -> why it has no number
     doubts: dict[int, str] = field(default_factory=dict)  # row -> why its number is extrapolated
+    notes: dict[int, str] = field(default_factory=dict)  # row -> anything else that the user should know
 
 
 @dataclass(frozen=True)

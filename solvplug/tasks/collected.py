@@ -1,6 +1,7 @@
 """Results held in memory, for the Python API."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -26,8 +27,9 @@ class Result(Sequence[Record]):
         self._number_columns = set(run.number_columns)
         self._rows = [row for piece in pieces for row in piece.rows(run.options.results_first)]
         self._frame = source.copy() if is_dataframe(source) else None
-        self._inputs = [source] if is_file(source) else []
-        starts = np.cumsum([0, *(len(piece.inputs) for piece in pieces)])
+        self._inputs = [source] * is_file(source) + run.logbook.files
+        self.notices = run.logbook.notices()  # about the table of measurements
+        starts = np.cumsum([0, *(piece.input_rows for piece in pieces)])
         self._source = [
             row
             for piece, first in zip(pieces, starts, strict=False)
@@ -110,4 +112,6 @@ def collect(
         pieces = list(run.pieces())
         for piece in pieces:
             watch(run, piece)
+        for notice in run.logbook.notices():
+            warnings.warn(notice, stacklevel=3)
         return Result(run, pieces, source)

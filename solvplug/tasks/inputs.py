@@ -79,7 +79,7 @@ class Structures:
                 try:
                     seen[structure] = standardise(structure, self.salts)
                 except RowError as error:
-                    seen[structure] = RowError(str(error))  # without the traceback, which holds the chunk
+                    seen[structure] = type(error)(str(error))  # without the traceback, which holds the chunk
             results.append(seen[structure])
         return results
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from solvplug.chem.groups import ionisable_kind
 from solvplug.models.base import Estimate, Model, Target
+from solvplug.tasks.correction.logbook import Logbook
+from solvplug.tasks.correction.model import CorrectedModel
 from solvplug.tasks.domain import check_domain
 from solvplug.tasks.query import Query
 from solvplug.zoo.catalog import find_model, load_model
@@ -16,7 +18,7 @@ from solvplug.zoo.catalog import find_model, load_model
 DEFAULT_MODEL = "joint"
 ModelChoice = str | os.PathLike[str] | Model
 
-_ROWS_PER_CHUNK = 1000
+_ROWS_PER_CHUNK = 500
 _OUTPUT_ROWS_PER_CHUNK = 20_000
 _XTB_ROWS_PER_CHUNK = 4
 
@@ -26,6 +28,7 @@ class Predictor:
 
     def __init__(self, choice: ModelChoice = DEFAULT_MODEL) -> None:
         self._folder: Path | None = None
+        self.logbook: Logbook | None = None
         if isinstance(choice, str | os.PathLike):
             self._folder = find_model(choice)
         else:
@@ -34,7 +37,12 @@ class Predictor:
 
     @cached_property
     def model(self) -> Model:
-        return load_model(self._folder or "")
+        model = load_model(self._folder or "")
+        return CorrectedModel(model, self.logbook) if self.logbook else model
+
+    def correct_by(self, logbook: Logbook) -> None:
+        """From now on, solubilities are corrected by these measurements."""
+        self.model, self.logbook = CorrectedModel(self.model, logbook), logbook
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "model" or self._folder is None}
@@ -60,6 +68,7 @@ def predict(model: Model, target: Target, query: Query) -> Estimate:
         numbers[:, rows] = estimate.value, estimate.low, estimate.high
         remarks.fail.at({rows[row]: why for row, why in estimate.failures.items()})
         remarks.doubt.at({rows[row]: why for row, why in estimate.doubts.items()})
+        remarks.note.at({rows[row]: text for row, text in estimate.notes.items()})
     remarks.fail.where(~np.isfinite(numbers[0]), "the model gave no number")
     numbers[:, remarks.fail.marked] = np.nan
     if target != "mp_c":

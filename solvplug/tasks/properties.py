@@ -14,14 +14,17 @@ from solvplug.models.base import ROOM_TEMPERATURE_K, Estimate, Floats, Target
 from solvplug.tasks import cells, conditions, saturation
 from solvplug.tasks.cells import interval_columns
 from solvplug.tasks.conditions import TemperatureColumn
+from solvplug.tasks.correction.advice import measure_next
+from solvplug.tasks.correction.reading import read_logbook
 from solvplug.tasks.grid import Grid
-from solvplug.tasks.inputs import Column
+from solvplug.tasks.inputs import Column, Source
 from solvplug.tasks.predict import DEFAULT_MODEL, ModelChoice, Predictor
-from solvplug.tasks.query import Query
+from solvplug.tasks.query import Query, same_compound
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 
 _OCTANOL, _WATER = "CCCCCCCCO", "O"
 _ROOM_SLACK_K = 2.5
+_ROWS_ADVISED_TOGETHER = 50_000  # with a solvent column, a compound's rows may lie anywhere
 
 
 class GridTask:
@@ -47,11 +50,16 @@ class GridTask:
 
     @property
     def chunk_rows(self) -> int:
+        if self.predictor.logbook and self.grid.solvent_column is not None:
+            return max(1, _ROWS_ADVISED_TOGETHER // self.grid.outputs_per_row)
         return self.predictor.chunk_rows(self.grid.outputs_per_row)
 
     def __call__(self, rows: Sequence[Row], compounds: Sequence[Compound | RowError]) -> Results:
         source, query = self.grid.expand(rows, compounds)
         own = self.own_cells(query)
+        if self.predictor.logbook:
+            group = source if self.grid.solvent_column is None else same_compound(compounds)[source]
+            own.append(measure_next(self.predictor.model, query, group, [~query.remarks.fail.marked]))
         solvent = [query.solvent_cells("name"), query.solvent_cells("smiles")]
         return Results.closed(source, [*solvent, *own], query.remarks, self.predictor.manifest.label)
 
@@ -157,6 +165,7 @@ class Solubility(GridTask):
         temperature_c_column: Column = None,
         temperature_k_column: Column = None,
         mp_column: Column = None,
+        measured: Source = None,
     ) -> None:
         super().__init__(table, solvent, model, solvent_column)
         grid = self.grid
@@ -171,6 +180,9 @@ class Solubility(GridTask):
         else:
             raise SolvplugError("give --temperature-c or a column of temperatures, not both")
         grid.mp_column = find_column(table.columns, MELTING_POINT, mp_column, "--mp-column")
+        if measured is not None:
+            self.predictor.correct_by(read_logbook(measured, self.predictor.manifest))
+            self.columns.insert(self.columns.index("status"), "measure_next")
 
     def own_cells(self, query: Query) -> list[list[str]]:
         log_s, melting = saturation.predict_solubility(self.predictor.model, query)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from rdkit.Chem import Mol
+from rdkit.Chem import Mol, MolToSmiles
 
 from solvplug.chem.solvents import Solvent
 from solvplug.chem.structure import Compound
@@ -88,6 +88,13 @@ class Query:
             phases[1] if len(phases) > 1 else None,
             None if self.features is None else self.features[rows],
         )
+
+
+def same_compound(compounds: Sequence[Compound | RowError]) -> Indices:
+    """For each row, the first row that has its compound, however that is spelled."""
+    first: dict[str | int, int] = {}
+    keys = (MolToSmiles(c.mol) if isinstance(c, Compound) else row for row, c in enumerate(compounds))
+    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], dtype=np.intp)
 
 
 def _renumber(count: int, indices: list[Indices]) -> tuple[list[int], list[Indices]]:

@@ -6,17 +6,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
-from rdkit import Chem
-
 from solvplug.chem.structure import Salts
 from solvplug.errors import SolvplugError
 from solvplug.formats.columns import STRUCTURE
-from solvplug.formats.table import Row, Table, unique_name
+from solvplug.formats.table import Table, unique_name
+from solvplug.formats.text_sinks import SEPARATORS
 from solvplug.formats.write import open_writer, output_format
+from solvplug.tasks.correction.logbook import Logbook
 from solvplug.tasks.inputs import Column, Source, Structures, is_file, open_input
+from solvplug.tasks.pieces import Piece, PieceMaker
 from solvplug.tasks.remarks import FAILED
-from solvplug.tasks.results import Plan, Results, Task
+from solvplug.tasks.results import Plan, Task
 from solvplug.tasks.workers import in_chunks, map_chunks
 
 
@@ -30,47 +30,6 @@ class Options:
     strict: bool = False
     jobs: int | None = None
     results_first: bool = False
-
-
-@dataclass
-class Piece:
-    """The finished output of one chunk."""
-
-    results: Results
-    inputs: list[list[str]]  # the cells of each input row
-    lines: list[int]
-    molfiles: list[str | None]  # one per input row, if the output needs them
-
-    def rows(self, results_first: bool) -> Iterator[Sequence[str]]:
-        given = np.array(self.inputs, dtype=object)[self.results.source].T.tolist()
-        new = self.results.columns
-        return zip(*(new + given if results_first else given + new), strict=True)
-
-
-@dataclass
-class _Work:
-    task: Task
-    structures: Structures
-    adds_smiles: bool
-    wants_molfiles: bool
-
-    def __call__(self, rows: list[Row]) -> Piece:
-        compounds = self.structures.read(rows)
-        results = self.task(rows, compounds)
-        inputs, molfiles = [row.cells for row in rows], []
-        if self.adds_smiles:
-            drawn = map(self.structures.as_drawn, rows, compounds)
-            inputs = [
-                [*cells, Chem.MolToSmiles(mol) if mol else ""]
-                for cells, mol in zip(inputs, drawn, strict=True)
-            ]
-        for row, compound in zip(rows, compounds, strict=True) if self.wants_molfiles else ():
-            if isinstance(row.structure_block, str):
-                molfiles.append(row.structure_block or None)
-            else:
-                mol = self.structures.as_drawn(row, compound)
-                molfiles.append(Chem.MolToMolBlock(mol) if mol else None)
-        return Piece(results, inputs, [row.line for row in rows], molfiles)
 
 
 @dataclass
@@ -90,6 +49,7 @@ class Run:
             STRUCTURE.rank(column) is None for column in self.table.columns
         )
         self.input_columns = self.table.columns + ["smiles"] * self._adds_smiles
+        self.logbook: Logbook = getattr(getattr(self.task, "predictor", None), "logbook", None) or Logbook()
         self.new_names: dict[str, str] = {}  # the task's name for a column -> its name in the output
         for name in self.task.columns:
             self.new_names[name] = unique_name(name, {*self.input_columns, *self.new_names.values()})
@@ -97,13 +57,29 @@ class Run:
         self.columns = new + given if self.options.results_first else given + new
         self.number_columns = [self.new_names[name] for name in self.task.number_columns]
 
-    def pieces(self, molfiles: bool = False) -> Generator[Piece, None, None]:
-        work = _Work(self.task, self.structures, self._adds_smiles, molfiles)
+    def pieces(
+        self, molfiles: bool = False, separator: str | None = None, keeps_cells: bool = True
+    ) -> Generator[Piece, None, None]:
+        numbers = {self.columns.index(name) for name in self.number_columns}
+        work = PieceMaker(
+            self.task,
+            self.structures,
+            self._adds_smiles,
+            self.options.results_first,
+            numbers,
+            self.logbook,
+            molfiles,
+            separator,
+            keeps_cells,
+        )
         chunks = in_chunks(self.table.rows, self.task.chunk_rows)
         with closing(map_chunks(work, chunks, self.options.jobs)) as pieces:
             for piece in pieces:
                 self._count(piece)
+                self.logbook.matched |= piece.matched
                 yield piece
+        if self.options.strict and (unused := self.logbook.unused()):
+            raise SolvplugError(unused[0])
 
     def require_a_result(self) -> None:
         total = self.counts.total()
@@ -115,14 +91,11 @@ class Run:
             )
 
     def _count(self, piece: Piece) -> None:
-        statuses, notes = (
-            piece.results.columns[self.task.columns.index(name)] for name in ("status", "note")
-        )
-        self.counts.update(statuses)
-        if self.counts[FAILED] and not self.first_failure:
-            row = statuses.index(FAILED)
+        self.counts += piece.counts
+        if piece.first_failure and not self.first_failure:
+            line, note = piece.first_failure
             unit = "compound" if self.table.name == Table.name else f"{self.table.name}, line"
-            self.first_failure = f"{unit} {piece.lines[piece.results.source[row]]}: {notes[row]}"
+            self.first_failure = f"{unit} {line}: {note}"
             if self.options.strict:
                 raise SolvplugError(self.first_failure)
 
@@ -142,23 +115,39 @@ def write_output(
     format: str | None = None,
     *,
     other_inputs: Sequence[str | os.PathLike[str]] = (),
-    watch: Callable[[Run, Piece], None] = lambda run, piece: None,
+    watch: Callable[[Run, Piece], None] | None = None,
+    report: Callable[[Run], None] = lambda run: None,
     finish: Callable[[Run], None] = lambda run: None,
 ) -> Run:
-    """Stream results to a file or standard output. `watch` sees each chunk; `finish` may fail the run."""
+    """Stream results to a file or standard output.
+
+    `watch` sees each chunk's cells, `report` follows each chunk, and `finish` can still fail the run.
+    """
     format = output_format(output, format)
+    separator = SEPARATORS.get(format)
     inputs = [source, *other_inputs] if is_file(source) else other_inputs
     with (
         start(source, plan, options) as run,
-        open_writer(output, run.columns, format, inputs=inputs, number_columns=run.number_columns) as writer,
-        closing(run.pieces(writer.needs_structure_blocks)) as pieces,
+        open_writer(
+            output,
+            run.columns,
+            format,
+            inputs=[*inputs, *run.logbook.files],
+            number_columns=run.number_columns,
+        ) as writer,
+        closing(run.pieces(writer.needs_structure_blocks, separator, bool(watch or not separator))) as pieces,
     ):
         for piece in pieces:
-            if len(piece.inputs) < run.task.chunk_rows:
+            if piece.input_rows < run.task.chunk_rows:
                 run.require_a_result()  # the last chunk: a short input that fails whole prints only the error
-            molfiles = [piece.molfiles[row] for row in piece.results.source] if piece.molfiles else []
-            writer.write_rows(piece.rows(options.results_first), molfiles)
-            watch(run, piece)
+            if separator:
+                writer.write_lines(piece.lines)
+            else:
+                molfiles = [piece.molfiles[row] for row in piece.results.source] if piece.molfiles else []
+                writer.write_rows(piece.rows(options.results_first), molfiles)
+            if watch:
+                watch(run, piece)
+            report(run)
         run.require_a_result()
         finish(run)
     return run

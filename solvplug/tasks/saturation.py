@@ -29,8 +29,7 @@ def predict_melting_points(model: Model, solutes: Solutes) -> Estimate:
 
 def predict_solubility(model: Model, query: Query) -> tuple[Estimate, Estimate]:
     """log S for each row, and the predicted melting point for each of `query.solutes`."""
-    twins = _solvents_among(query)
-    query.remarks.fail.where(_is_own_solvent(query, twins), "the compound is the solvent itself")
+    twins = fail_own_solvent(query)
     log_s = predict(model, "log_s", query)
     melting = predict_melting_points(model, query.solutes)
     gaseous = _is_gaseous(query, twins)
@@ -39,6 +38,13 @@ def predict_solubility(model: Model, query: Query) -> tuple[Estimate, Estimate]:
     )
     _doubt_miscible(query, twins, log_s.value, melting.value, ~gaseous)
     return log_s, melting
+
+
+def fail_own_solvent(query: Query) -> dict[int, Solvent]:
+    """Fail the rows of a compound in itself. Returns the solutes that are also solvents."""
+    twins = _solvents_among(query)
+    query.remarks.fail.where(_is_own_solvent(query, twins), "the compound is the solvent itself")
+    return twins
 
 
 def amounts(query: Query, log_s: Floats) -> tuple[Floats, Floats]:
@@ -70,10 +76,11 @@ def _solvents_among(query: Query) -> dict[int, Solvent]:
 
 
 def _is_own_solvent(query: Query, twins: dict[int, Solvent]) -> Mask:
-    same = np.zeros((len(query.solutes.items), len(query.solvents)), dtype=bool)
-    for solute, twin in twins.items():
-        same[solute] = [solvent == twin for solvent in query.solvents]
-    return same[query.solute_index, query.solvent_index]
+    number = {twin: float(solute) for solute, twin in twins.items()}
+    of_solvents = np.array(
+        [number.get(s, np.nan) if isinstance(s, Solvent) else np.nan for s in query.solvents]
+    )
+    return _per_row(query, {i: number[twin] for i, twin in twins.items()}) == of_solvents[query.solvent_index]
 
 
 def _per_row(query: Query, values: dict[int, float | None]) -> Floats:
@@ -108,7 +115,7 @@ def _doubt_miscible(
     listed = _per_row(query, {i: twin.water_miscible == "yes" for i, twin in twins.items() if twin.cas})
     mixes = np.where(in_water & ~np.isnan(listed), listed == 1, mixes)
     query.remarks.doubt.where(
-        liquid & mixes, "a liquid at this temperature, probably miscible with the solvent"
+        liquid & mixes, "probably a liquid at this temperature, and miscible with the solvent"
     )
     limit = np.where(np.isnan(mp_c), _MISCIBLE_FRACTION, units.MAX_VOLUME_FRACTION)
     query.remarks.doubt.where(

@@ -7,8 +7,8 @@ from solvplug.chem.solvents import resolve_solvent
 from solvplug.plots.canvas import Canvas
 from solvplug.plots.screen_style import GREENNESS
 from solvplug.tasks import predict
+from solvplug.tasks.correction.logbook import Measurement
 from solvplug.tasks.screen import picture
-from solvplug.tasks.screen.curves import MeasuredPoint
 from tests.screens.listed_model import BENZOIC_ACID, PHENOL, ListedModel
 
 VALUES = {"water": -2, "ethanol": 0, "DCM": -1}
@@ -47,7 +47,7 @@ def test_bars_show_the_table_in_the_colours_of_greenness(figures, tmp_path):
 
 def test_the_temperature_picture_shows_the_users_measurements(figures, tmp_path):
     model = ListedModel(VALUES)
-    model.measured_points = lambda mol: [MeasuredPoint(resolve_solvent("toluene"), 363.15, 0.0, ">")]
+    model.measured_points = lambda mol: [Measurement(resolve_solvent("toluene"), 363.15, 0.0, ">")]
     solvplug.screen_dissolve(BENZOIC_ACID, list(VALUES), model=model, plot=tmp_path / "a.png")
     axes = figures[0].axes[-1]
     (point,) = (line for line in axes.lines if line.get_marker() == "^")

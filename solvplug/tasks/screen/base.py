@@ -15,11 +15,13 @@ from solvplug.formats.table import Row, Table
 from solvplug.models.base import Floats, Indices, Target
 from solvplug.tasks import cells
 from solvplug.tasks.conditions import as_list
+from solvplug.tasks.correction.advice import measure_next
+from solvplug.tasks.correction.reading import read_logbook
 from solvplug.tasks.domain import require_target, solvent_refusal
 from solvplug.tasks.grid import Grid
-from solvplug.tasks.inputs import Column
+from solvplug.tasks.inputs import Column, Source
 from solvplug.tasks.predict import DEFAULT_MODEL, ModelChoice, Predictor
-from solvplug.tasks.query import Query
+from solvplug.tasks.query import Query, same_compound
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 from solvplug.tasks.screen.chart import Candidate, Quantity, Ranking
 from solvplug.tasks.screen.ranking import Cautions, Findings, Severity, best_first, ranks
@@ -27,7 +29,11 @@ from solvplug.tasks.screen.shortlist import SolventFilter
 
 # With a solvent column, a compound's rows may lie anywhere, so the table is ranked as one chunk.
 MOST_ROWS_WITH_SOLVENT_COLUMN = 50_000
-_WORD_COLUMNS = ("meets_target", "top_layer")
+_WORD_COLUMNS = ("meets_target", "top_layer", "measure_next")
+_NOT_CORRECTED = (
+    "--measured corrects solubilities, not an extraction: a ratio of two solubilities is an unreliable"
+    " log P. It works with solubility, screen dissolve and screen crystallise"
+)
 
 
 class Screen:
@@ -51,12 +57,17 @@ class Screen:
         min_ich_class: int | None = None,
         worst_chem21: str | None = None,
         top: int | None = None,
+        measured: Source = None,
     ) -> None:
         if top is not None and top < 1:
             raise SolvplugError(f"--top must be at least 1, not {top}")
         self.predictor, self.top = Predictor(model), top
         self.filter = SolventFilter(min_bp_c, max_bp_c, min_ich_class, worst_chem21)
         self.grid = self._choose_solvents(table, as_list(solvent), solvent_column)
+        if measured is not None:
+            if self.target != "log_s":
+                raise SolvplugError(_NOT_CORRECTED)
+            self.predictor.correct_by(read_logbook(measured, self.predictor.manifest))
         self.keeps_rankings = False  # set by a picture, which finds them in `Results.extra`
         named = [(rank, i) for i, name in enumerate(table.columns) if (rank := NAME.rank(name)) is not None]
         self._name_columns = [i for _, i in sorted(named)]
@@ -93,8 +104,14 @@ class Screen:
         cautions = Cautions(query.remarks)
         findings = self.find(query, cautions)
         _caution_reactions(query, cautions)
-        group = source if self.grid.solvent_column is None else _same_compound(compounds)[source]
+        group = source if self.grid.solvent_column is None else same_compound(compounds)[source]
         order, rank = self._rank(query, group, findings, cautions)
+        if "measure_next" in self.own_columns:
+            shown = np.isin(np.arange(len(query)), order)
+            choices = [
+                shown & (cautions.severity < limit) for limit in (Severity.IMPRACTICAL, Severity.UNUSABLE)
+            ]
+            findings.words["measure_next"] = measure_next(self.predictor.model, query, group, choices)
         columns = [
             [column[row] for row in order.tolist()] for column in self._cells(query, findings, cautions)
         ]
@@ -198,13 +215,6 @@ def _caution_reactions(query: Query, cautions: Cautions) -> None:
     for row in np.flatnonzero(~query.remarks.fail.marked).tolist():
         reasons[row] = reaction(groups[query.solute_index[row]], solvent_of(query, row)) or ""
     cautions.add(reasons.astype(bool), Severity.UNUSABLE, "reacts", reasons.__getitem__)
-
-
-def _same_compound(compounds: Sequence[Compound | RowError]) -> Indices:
-    """For each row, the first row that has its compound, however that is spelled."""
-    first: dict[str | int, int] = {}
-    keys = (Chem.MolToSmiles(c.mol) if isinstance(c, Compound) else row for row, c in enumerate(compounds))
-    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], dtype=np.intp)
 
 
 def _number_cells(column: str, values: Floats) -> list[str]:

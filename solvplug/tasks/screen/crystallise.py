@@ -82,6 +82,9 @@ class Crystallise(Screen):
                 "pred_impurity_mg_ml_solvent",
                 *interval_columns("impurity_dissolved_percent"),
             ]
+            if logbook := self.predictor.logbook:
+                logbook.matched |= logbook.keys_among([impurity])
+        self.own_columns += ["measure_next"]
 
     def find(self, query: Query, cautions: Cautions) -> Findings:
         hot_c, cold_c = self._temperatures(query, cautions)

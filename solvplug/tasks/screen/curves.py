@@ -1,7 +1,7 @@
 """Solubility against temperature in a compound's best solvents, for a picture."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from rdkit.Chem import Mol
@@ -10,6 +10,7 @@ from solvplug.chem import units
 from solvplug.chem.solvents import Solvent
 from solvplug.chem.units import ZERO_CELSIUS_K
 from solvplug.models.base import Floats, Model
+from solvplug.tasks.correction.logbook import Measurement
 from solvplug.tasks.query import Query, Solutes
 from solvplug.tasks.screen.chart import Curve, Point, Ranking
 from solvplug.tasks.screen.estimates import Solubilities
@@ -17,21 +18,14 @@ from solvplug.tasks.screen.estimates import Solubilities
 _BEST_SOLVENTS, _MOST_CURVES, _STEPS = 5, 8, 17
 
 
-class MeasuredPoint(NamedTuple):
-    solvent: Solvent
-    temperature_k: float
-    log_s: float
-    bound: str = ""  # ">" or "<" if it is only a bound
-
-
 @runtime_checkable
 class KnowsMeasurements(Protocol):
     """A model that was corrected by the user's solubilities, which pictures then show."""
 
-    def measured_points(self, solute: Mol) -> Sequence[MeasuredPoint]: ...
+    def measured_points(self, solute: Mol) -> Sequence[Measurement]: ...
 
 
-def measurements_of(model: Model, ranking: Ranking) -> Sequence[MeasuredPoint]:
+def measurements_of(model: Model, ranking: Ranking) -> Sequence[Measurement]:
     return model.measured_points(ranking.compound.mol) if isinstance(model, KnowsMeasurements) else ()
 
 
@@ -64,6 +58,6 @@ def _steps(solvent: Solvent, points: Sequence[Point], span_c: tuple[float, float
     return np.linspace(min(ends), max(ends), _STEPS)
 
 
-def _as_point(point: MeasuredPoint, solutes: Solutes) -> Point:
+def _as_point(point: Measurement, solutes: Solutes) -> Point:
     amount = units.mg_per_ml_solvent(point.log_s, solutes.molar_mass[0], solutes.molar_volume[0])
     return Point(point.temperature_k - ZERO_CELSIUS_K, float(amount), point.bound)

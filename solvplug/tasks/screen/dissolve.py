@@ -46,6 +46,7 @@ class Dissolve(Screen):
             *["meets_target"] * (self._target is not None),
             *interval_columns("pred_mg_ml_solvent"),
             *interval_columns("pred_log_s"),
+            "measure_next",
         ]
         at = (
             "its own temperature"

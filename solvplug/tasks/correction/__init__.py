@@ -1,0 +1,1 @@
+"""Solubilities corrected by the user's own measurements."""
