@@ -101,7 +101,8 @@ def _records(sheet: CalamineSheet) -> Iterator[NumberedCells]:
         if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
             merged_from.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, str]] = []
-    for row, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+    for row, values in enumerate(rows):
         cells = [value if type(value) is str and "\r" not in value else _as_text(value) for value in values]
         if any(map(str.strip, cells)):
             carried = [(column, bottom, text) for column, bottom, text in carried if bottom >= row]

@@ -10,8 +10,8 @@ from matplotlib.patches import Patch
 from solvplug.plots import screen_style as style
 from solvplug.tasks.screen.chart import Curve
 
-# Okabe and Ito's colours, then darker ones.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#6b4c1e")
+# Five of Okabe and Ito's colours, then dark ones; only the first is blue.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#444444", "#7b3fa0", "#6b4c1e")
 _MARKERS = {"": "o", ">": "^", "<": "v"}
 
 

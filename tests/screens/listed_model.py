@@ -15,7 +15,7 @@ class ListedModel:
 
     def __init__(self, values=None, phenol=None, mp_c=200.0):
         self.manifest = ToyModel(solvents=[solvent.smiles for solvent in solvent_table()]).manifest
-        self.mp_c = mp_c
+        self.mp_c, self.spread = mp_c, 0.5
         self.values, self.phenol = (
             {resolve_solvent(name).smiles: value for name, value in (listed or {}).items()}
             for listed in (values, phenol)
@@ -29,7 +29,7 @@ class ListedModel:
             value = np.array(
                 [self._value(target, batch.solutes[i], batch.solvents[j], t) for i, j, t in rows]
             )
-        return Estimate(value, value - 0.5, value + 0.5)
+        return Estimate(value, value - self.spread, value + self.spread)
 
     def _value(self, target, solute, solvent, kelvin):
         listed = self.phenol if Chem.MolToSmiles(solute) == PHENOL else self.values

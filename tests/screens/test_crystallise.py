@@ -29,6 +29,13 @@ def test_the_mass_balance_is_on_the_solvent_not_the_solution():
     assert (row["rank"], row["status"], row["caution"], row["note"]) == (1, "ok", "", "")
 
 
+def test_well_known_solubilities_narrow_the_yield():
+    model = ListedModel({"ethanol": (-1, 0)})
+    model.spread = 0.05  # 13.86 of 119.8 mg/mL stay at worst, and 10.98 of 154.8 at best
+    (row,) = screen_crystallise(BENZOIC_ACID, "ethanol", model=model)
+    assert (row["yield_percent_low"], row["yield_percent_high"]) == (88.4, 92.9)
+
+
 def test_an_impurity_stays_dissolved_as_far_as_the_cold_liquor_holds_it():
     # 5% of the crude is 52.63 mg per gram of product. Phenol at 0.01 mol/L is 0.9419 mg per mL of solvent,
     # so 7.349 mL hold 6.92 mg, or 13.2%. At 0.1 mol/L they hold all of it.

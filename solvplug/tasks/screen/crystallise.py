@@ -97,7 +97,9 @@ class Crystallise(Screen):
         volumes = balances.volumes_ml_g(hot[[0, 2, 1]])  # the highest solubility needs the least
         drop = when_hot.log_s[0] - when_cold.log_s[0]
         _, left = amounts(query, when_hot.log_s[0] - np.outer([1, *SLOPE_FACTORS], drop))
-        percent = balances.yield_percent(hot[0], left)
+        # Measurements at both temperatures can pin the ends more closely than the slope is known.
+        at_the_ends = balances.yield_percent(hot[1:], cold[[2, 1]])
+        percent = np.clip(balances.yield_percent(hot[0], left), *at_the_ends)
         self._caution_impractical(query, cautions, volumes[0], percent[0])
         numbers = {"hot_c": hot_c, "cold_c": cold_c} | named("yield_percent", percent)
         numbers |= named("volumes_ml_g", volumes)
