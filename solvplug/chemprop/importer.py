@@ -52,7 +52,7 @@ def import_model(request: Request, output: Path) -> tuple[Manifest, list[str]]:
 def convert(request: Request, folder: Path) -> tuple[Manifest, list[str]]:
     """Write the graphs, and return the manifest that they are to be sealed with, and notes for the user."""
     check_label(request.name, request.version)
-    config = request.config and read_config(request.config)
+    config = read_config(request.config) if request.config else None
     if request.config and not config:
         raise SolvplugError(f"{request.config} is not the {CONFIG_FILE} of a chemprop training run")
     files = [file for path in request.paths for file in sorted(model_files(path), key=_numbers_in_order)]

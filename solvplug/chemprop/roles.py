@@ -131,9 +131,9 @@ def _read_training_rows(
             rows.append((solutes.add_text(smiles[0]), phase, kelvin))
     if not rows:
         raise SolvplugError(f"{path} has no row that the model could have been trained on")
-    solute_index, solvent_index, kelvin = map(np.array, zip(*rows, strict=True))
+    solute_index, solvent_index, temperatures = map(np.array, zip(*rows, strict=True))
     blank = np.full(len(rows), np.nan)
-    batch = Batch(solutes.molecules, solvents.molecules, solute_index, solvent_index, kelvin, blank)
+    batch = Batch(solutes.molecules, solvents.molecules, solute_index, solvent_index, temperatures, blank)
     return Measurements(target, batch, blank).take(np.arange(len(rows)))
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -75,8 +76,8 @@ def _tensor_table(manifest: Manifest) -> str:
             graph,
             side[:-1],
             name,
-            tensor["type"],
-            " × ".join(str(size or "any") for size in tensor["shape"]),
+            tensor.get("type"),
+            " × ".join(str(size or "any") for size in tensor.get("shape") or []),
             tensor.get("meaning", ""),
         ]
         for graph, sides in manifest.tensors.items()
@@ -92,9 +93,10 @@ def verify(models: tuple[str, ...]) -> None:
     """Check files and replay reference cases. With no MODEL, check all that are installed."""
     from solvplug.zoo import release
 
-    chosen = [(model, model) for model in models] or [(label_of(path), path) for path in installed_models()]
+    chosen: Sequence[str | Path] = models or installed_models()
     failed = []
-    for label, reference in chosen:
+    for reference in chosen:
+        label = label_of(reference) if isinstance(reference, Path) else reference
         try:
             click.echo(f"{label}: ok, {release.verify(find_model(reference))} reference cases")
         except MissingExtra as error:

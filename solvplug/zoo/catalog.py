@@ -81,6 +81,10 @@ def _find_installed(text: str) -> Path | None:
                 f"two different models are called {label_of(twin)}, in {newest[0]} and {twin}:"
                 " give the folder of the one that you mean"
             )
+    if newest and (label := read_manifest(newest[0]).label) != label_of(newest[0]):
+        raise SolvplugError(
+            f"{newest[0]} holds the model {label}, so it belongs in {label.replace('@', '/')}"
+        )
     return newest[0] if newest else None
 
 

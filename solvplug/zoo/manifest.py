@@ -17,6 +17,8 @@ CARD_FILE = "card.md"
 PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,99}")
 VERSION = re.compile(r"[1-9][0-9]{0,8}")
 
+Tensors = dict[str, dict[str, dict[str, Any]]]  # "inputs" or "outputs" -> name -> type, shape and meaning
+
 
 @dataclass(frozen=True)
 class Domain:
@@ -44,7 +46,7 @@ class Manifest:
     training_data: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
     recipe: dict[str, Any] = field(default_factory=dict)  # command, seed, settings
     input_columns: list[str] = field(default_factory=list)  # numbers that the user's table must supply
-    tensors: dict[str, Any] = field(default_factory=dict)  # graph file -> its inputs and outputs
+    tensors: dict[str, Tensors] = field(default_factory=dict)  # graph file -> its inputs and outputs
     files: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
     format_version: int = FORMAT_VERSION
 

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from solvplug.errors import SolvplugError
 from solvplug.zoo import graphs, reference
 from solvplug.zoo.catalog import load_family
 from solvplug.zoo.checksums import checksums, verify_files
 from solvplug.zoo.manifest import (
     CARD_FILE,
     Manifest,
+    Tensors,
     read_manifest,
     write_manifest,
 )
@@ -38,10 +40,16 @@ def verify(folder: Path) -> int:
     verify_files(folder, manifest)
     for path in folder.glob("[!.]*.onnx"):
         _checked_tensors(path)
-    return reference.replay(folder, load_family(folder, manifest))
+    model = load_family(folder, manifest)
+    try:
+        return reference.replay(folder, model)
+    except SolvplugError:
+        raise
+    except Exception as error:  # a model from elsewhere can fail in any way, and that is the finding
+        raise SolvplugError(f"model {manifest.label} fails on its own reference cases: {error!r}") from error
 
 
-def _checked_tensors(path: Path) -> dict[str, object]:
+def _checked_tensors(path: Path) -> Tensors:
     graph = graphs.read_graph(path)
     graphs.check_portable(graph, path.name)
     return graphs.describe_tensors(graph)

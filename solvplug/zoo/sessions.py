@@ -1,12 +1,13 @@
 """onnxruntime sessions that keep to their share of the cores."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import onnxruntime
 
 from solvplug.errors import SolvplugError
 
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 
 def open_session(path: Path | bytes, threads: int = 1) -> Session:

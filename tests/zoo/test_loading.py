@@ -55,6 +55,12 @@ def test_an_unknown_model_gets_a_hint(make_model, user_zoo, asked, message):
         find_model(asked)
 
 
+def test_a_pin_never_gives_another_version(make_model, user_zoo):
+    make_model(user_zoo / "tiny/2")
+    with pytest.raises(SolvplugError, match="holds the model tiny@1"):
+        find_model("tiny@2")
+
+
 def test_a_name_that_could_mean_two_models_is_refused(make_model, user_zoo, monkeypatch):
     installed = make_model(user_zoo / "tiny/1")
     make_model("tiny", description="trained again")

@@ -87,8 +87,9 @@ def test_a_built_in_version_cannot_be_shadowed(packed, solvplug_cli):
         ({"card.md": bytes(3 << 20)}, {}, "unpacks to over 2 MB"),
         ({}, {"format_version": 99}, "upgrade solvplug"),
         ({}, {"calibration": {"dg_solv": {"half_width": 1}}}, "does not repeat its reference cases"),
+        ({}, {"calibration": {"dg_solv": 1}}, "fails on its own reference cases"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_pack_installs_nothing(packed, solvplug_cli, monkeypatch, members, fields, message):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2 << 20)

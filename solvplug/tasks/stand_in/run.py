@@ -100,7 +100,7 @@ def _model_folders(
 
 def _is_chemprops(model: str) -> bool:
     if os.path.isdir(model):  # noqa: PTH112 (unlike pathlib's, these take any text)
-        return not Path(model, MANIFEST_FILE).exists() and any(Path(model).rglob("*.pt"))
+        return not Path(model, MANIFEST_FILE).exists() and any(Path(model).rglob("*.*pt"))
     return not is_pack(Path(model)) if os.path.isfile(model) else False  # noqa: PTH113
 
 
