@@ -13,6 +13,7 @@ from solvplug.zoo.manifest import Manifest
 from solvplug.zoo.sessions import open_session
 
 ROLES = ("solute", "solvent")
+_WATER = [864666390]
 _ATOMS_PER_RUN = 1024  # a run's activations then stay in the processor's cache
 
 
@@ -106,9 +107,16 @@ class MLSolvA:
                     notes[row] = f"the {encoder.role} has a kind of atom that {reason} ({found[index[row]]})"
         value[list(failures)] = np.nan
         spreads = np.array([spread_of(sentence.tokens, self.solute.molecules_with) for sentence in solutes])
-        half_width = self.manifest.calibration["factor"] * spreads[batch.solute_index]
+        factors = np.array([self._factor(sentence) for sentence in solvents])
+        half_width = factors[batch.solvent_index] * spreads[batch.solute_index]
         doubts = {row: doubt for row, doubt in doubts.items() if row not in failures}
         return Estimate(value, value - half_width, value + half_width, failures, doubts)
+
+    def _factor(self, solvent: Sentence) -> float:
+        calibration = self.manifest.calibration
+        return calibration.get(
+            "factor_in_water" if solvent.tokens == _WATER else "factor", calibration["factor"]
+        )
 
 
 def load(folder: Path, manifest: Manifest, threads: int) -> MLSolvA:

@@ -106,7 +106,7 @@ class Map(Solvation):
         return results
 
     def _place(self, solutes: Sequence[Chem.Mol]) -> Floats:
-        """t-SNE magnifies rounding errors, so it gets the same input whatever the rows' spelling and order."""
+        """t-SNE magnifies rounding errors, so its input must not depend on the rows' spelling or order."""
         spellings = np.array([Chem.MolToSmiles(mol, isomericSmiles=False) for mol in solutes], dtype=object)
         distinct, index = np.unique(spellings, return_inverse=True)
         chunks = in_chunks(map(Chem.MolFromSmiles, distinct), 1000)

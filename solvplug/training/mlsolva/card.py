@@ -47,8 +47,9 @@ polar than FreeSolv's. In the paper's test (`pair_fold`), most rows' solutes are
 other solvents; the paper's MAE is {PAPER_MAE[encoder]}. The settings were chosen on pairs of `solvation.csv`
 that are not in the paper's table, and so in no fold.
 
-The 90% interval is calibrated on the errors for unseen solutes. It widens with the number of atoms, and more
-for kinds of atom that few training solutes have. A fold's coverage above uses the other folds' calibration.
+The 90% interval is calibrated on the errors for unseen solutes, in water and in other solvents apart. It
+widens with the number of atoms, and more for kinds of atom that few training solutes have. A fold's coverage
+above uses the other folds' calibration.
 
 ## Domain
 

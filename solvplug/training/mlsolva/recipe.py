@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from solvplug.training.calibration import cross_factors, interval_factor
-from solvplug.training.dataset import UNITS, domain_of, file_hashes
+from solvplug.training.dataset import UNITS, WATER, domain_of, file_hashes
 from solvplug.training.family import Run, Settings
 from solvplug.training.metrics import score
 from solvplug.training.mlsolva import skipgram, trainer
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     run = Run(options.seed, options.threads)
     experiments = Experiments(options.data, options.cache, run, options.zinc_molecules)
     settings = zoo_settings(options.encoder) | ({"epochs": options.epochs} if options.epochs else {})
-    metrics, factor = assess(experiments, settings)
+    metrics, calibration = assess(experiments, settings)
     log.info("%s", metrics)
     draft = Manifest(
         name=f"mlsolva-{options.encoder}",
@@ -49,26 +50,30 @@ def main(argv: Sequence[str] | None = None) -> None:
     log.info("training on all of %s", TABLE)
     fitted = trainer.fit(experiments.table, experiments.with_vectors(settings), run)
     options.output.mkdir(parents=True, exist_ok=True)
-    manifest = fitted.export(options.output, draft, factor)
+    manifest = replace(fitted.export(options.output, draft, calibration["factor"]), calibration=calibration)
     seal(options.output, manifest, card_text(manifest, experiments))
 
 
-def assess(experiments: Experiments, settings: Settings) -> tuple[dict[str, Any], float]:
-    """The card's figures, and the interval's factor from the errors on unseen solutes."""
+def assess(experiments: Experiments, settings: Settings) -> tuple[dict[str, Any], dict[str, float]]:
+    """The card's figures, and the interval's factors from the errors on unseen solutes."""
     data, folds = experiments.table, experiments.folds("fold")
     pairs = experiments.validate(data, settings, experiments.folds("pair_fold"))
     unseen = experiments.validate(data, settings, folds)
-    errors = unseen.value - data.values
-    half_width = unseen.spread * cross_factors(errors, unseen.spread, data.groups, folds)
+    in_water = np.array(data.solvent_smiles)[data.batch.solvent_index] == WATER
+    calibration, half_width = {}, np.empty(len(data))
+    # Water has the largest errors and a tenth of the rows, so one factor for all would cover too few of them.
+    for name, rows in (("factor", ~in_water), ("factor_in_water", in_water)):
+        evidence = (unseen.value - data.values)[rows], unseen.spread[rows], data.groups[rows]
+        calibration[name] = interval_factor(*evidence)
+        half_width[rows] = unseen.spread[rows] * cross_factors(*evidence, folds[rows])
     columns = np.array([data.values, unseen.value, unseen.value - half_width, unseen.value + half_width])
-    in_water = np.array(data.solvent_smiles)[data.batch.solvent_index] == "O"
     metrics = {
         "pair_folds": score(data.values, pairs.value),
         "unseen_solutes": score(*columns),
         "unseen_solutes_in_water": score(*columns[:, in_water]),
         "unseen_solutes_in_other_solvents": score(*columns[:, ~in_water]),
     }
-    return metrics, interval_factor(errors, unseen.spread, data.groups)
+    return metrics, calibration
 
 
 if __name__ == "__main__":

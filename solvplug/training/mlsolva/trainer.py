@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from solvplug.errors import SolvplugError
 from solvplug.models.base import Target
 from solvplug.models.mlsolva_embedding import DEFAULT_EMBEDDING, load_embedding
@@ -11,6 +13,7 @@ from solvplug.training.tensorflow_setup import start_tensorflow
 
 TARGETS: tuple[Target, ...] = ("dg_solv",)
 MIN_SOLUTES = 30
+MOST_ATOMS = 120  # the largest molecule sets the length of every line that is trained on
 DEFAULTS: Settings = {
     "encoder": "gcn",
     "mol2vec": DEFAULT_EMBEDDING,  # the model whose atom vectors are used, or `none` for random ones
@@ -21,7 +24,7 @@ DEFAULTS: Settings = {
     "learning_rate": 0.03,
     "weight_decay": 0.07,
 }
-FAMILY_DEFAULTS: dict[str, Settings] = {"mlsolva-bilm": {"width": 48, "layers": 2, "epochs": 400}}
+FAMILY_DEFAULTS: dict[str, Settings] = {"mlsolva-bilm": {"width": 48, "layers": 2, "epochs": 300}}
 _RANGES = {"width": (1, 1024), "layers": (1, 12), "learning_rate": (1e-6, 1)}
 
 
@@ -36,7 +39,13 @@ def input_columns(settings: Settings) -> list[str]:
 
 
 def prepare(data: Measurements, settings: Settings, run: Run) -> tuple[Measurements, dict[int, str]]:
-    return data, {}
+    batch = data.batch
+    solutes, solvents = (
+        np.array([mol.GetNumAtoms() for mol in side]) for side in (batch.solutes, batch.solvents)
+    )
+    sizes = np.maximum(solutes[batch.solute_index], solvents[batch.solvent_index])
+    reason = f"MLSolvA trains on molecules of up to {MOST_ATOMS} heavy atoms"
+    return data, dict.fromkeys(np.flatnonzero(sizes > MOST_ATOMS).tolist(), reason)
 
 
 def suggest(trial: Any, settings: Settings) -> Settings:
