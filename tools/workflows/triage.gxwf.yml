@@ -1,0 +1,60 @@
+class: GalaxyWorkflow
+label: Triage a library by solubility in water
+doc: >-
+  Predicts solubility in water at 25 °C, keeps the compounds above 100 µM, and sorts them, most soluble first.
+license: MIT
+creator:
+  - class: Organization
+    name: solvplug
+inputs:
+  library:
+    type: data
+    doc: A table with a column of SMILES, or a SMILES or SDF file.
+  condition:
+    type: string
+    default: c4 > -4
+    doc: Which rows to keep. Column 4 is log S in mol/L, so -4 is 100 µM.
+outputs:
+  predictions:
+    outputSource: Predict/table
+  soluble:
+    outputSource: Sort/out_file1
+steps:
+  Predict:
+    doc: Compounds that fail are kept here, with the reason.
+    tool_id: solvplug_solubility
+    tool_version: 0.1.0+galaxy0
+    position: {left: 320, top: 0}
+    in:
+      compounds|dataset: library
+    state:
+      compounds: {source: dataset}
+      solvent: [7732-18-5]
+      temperatures: [{temperature_c: 25}]
+      model: {source: installed, installed: joint@1}
+      output_format: tsv
+  Filter:
+    doc: Rows with no number are left out too.
+    tool_id: Filter1
+    tool_version: 1.1.1
+    position: {left: 640, top: 100}
+    in:
+      input: Predict/table
+      cond: condition
+    state:
+      header_lines: 1
+  Sort:
+    doc: Most soluble first.
+    tool_id: sort1
+    tool_version: 1.2.0
+    position: {left: 960, top: 100}
+    in:
+      input: Filter/out_file1
+    state:
+      column: "4"
+      style: num
+      order: DESC
+      header_lines: 1
+    out:
+      out_file1:
+        rename: Soluble compounds
