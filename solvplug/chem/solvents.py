@@ -40,10 +40,11 @@ class Solvent:
     chem21: str = ""
     water_miscible: str = ""  # "yes", "partly" or "no"
     notes: tuple[str, ...] = field(default=(), compare=False)  # how the user's text was read
+    _parsed: Mol | None = field(default=None, compare=False, repr=False)
 
     @property
     def mol(self) -> Mol:
-        return _molecule(self.smiles)
+        return self._parsed or _molecule(self.smiles)
 
 
 @cache
@@ -55,7 +56,7 @@ def solvent_table() -> tuple[Solvent, ...]:
     return tuple(_from_line(line) for line in lines if line and not line.startswith("#"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def resolve_solvent(text: str) -> Solvent:
     """Find a solvent by name, alias, CAS number or structure, in that order, or raise a RowError."""
     text = trim(text)
@@ -72,9 +73,11 @@ def resolve_solvent(text: str) -> Solvent:
     except RowError as error:
         raise _unknown(text, error) from None
     smiles = Chem.MolToSmiles(compound.mol)
-    if "/" in text and not text.startswith("InChI=") and not re.search(r"[/\\]", smiles):
+    has_geometry = "/" in smiles or "\\" in smiles
+    if "/" in text and not text.startswith("InChI=") and not has_geometry:
         raise _mixture(text)  # RDKit reads CCO/O as a hydroperoxide
-    solvent = _by_smiles().get(Chem.MolToSmiles(compound.mol, isomericSmiles=False), Solvent(smiles, smiles))
+    flat = Chem.MolToSmiles(compound.mol, isomericSmiles=False) if has_geometry or "@" in smiles else smiles
+    solvent = _by_smiles().get(flat) or Solvent(smiles, smiles, _parsed=compound.mol)
     return replace(solvent, notes=tuple(f"solvent: {note}" for note in compound.notes + compound.doubts))
 
 
@@ -91,7 +94,7 @@ def _from_line(line: str) -> Solvent:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _molecule(smiles: str) -> Mol:
     return standardise(smiles).mol
 

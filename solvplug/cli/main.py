@@ -1,5 +1,6 @@
 """The `solvplug` command, which imports only the subcommand that it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -71,6 +72,8 @@ def cli() -> None:
 def main() -> None:
     # Work is spread over processes. NumPy's own threads would exceed --jobs, and they slow its import.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Rows make many small objects and no cycles, so collecting often only costs time.
+    gc.set_threshold(50_000)
     # Ending by an exception removes unfinished output and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     cli()
