@@ -83,6 +83,8 @@ def find_quantity(
     if name is not None and name not in QUANTITIES:
         raise SolvplugError(f"unknown quantity {name!r}: choose from {', '.join(QUANTITIES)}")
     offered = {key: kind for key, kind in QUANTITIES.items() if kind.target in targets}
+    if not offered:
+        raise SolvplugError(f"the model predicts {', '.join(targets)}, none of which solvplug can score")
     if column is None:
         return _by_name(columns, offered if name is None else {name: QUANTITIES[name]})
     index = choose_column(columns, column)
