@@ -91,6 +91,11 @@ output_options = combined(
     ),
     click.option("--results-first", is_flag=True, help="Put the new columns before the input's."),
     click.option("--strict", is_flag=True, help="Stop with an error at the first row that fails."),
+    click.option(
+        "--allow-all-failed",
+        is_flag=True,
+        help="Succeed even if every row fails, as one part of a split library may.",
+    ),
     jobs_option,
 )
 

@@ -30,6 +30,7 @@ class Options:
     strict: bool = False
     jobs: int | None = None
     results_first: bool = False
+    allow_all_failed: bool = False
 
 
 @dataclass
@@ -85,7 +86,7 @@ class Run:
         total = self.counts.total()
         if total == 0:
             raise SolvplugError(f"{self.table.name} has no rows")
-        if total == self.counts[FAILED]:
+        if total == self.counts[FAILED] and not self.options.allow_all_failed:
             raise SolvplugError(
                 self.first_failure if total == 1 else f"every row failed; {self.first_failure}"
             )

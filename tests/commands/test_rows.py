@@ -123,3 +123,15 @@ def test_solvents_version_and_help(solvplug_cli):
     assert (len(rows), rows[2]["name"], rows[2]["bp_c"]) == (96, "ethanol", "78")
     assert solvplug_cli("--version").stdout.startswith("solvplug 0.")
     assert "partition" in solvplug_cli("--help").stdout
+
+
+def test_a_structure_in_place_of_a_file_gets_a_hint(solvplug_cli):
+    assert "goes after --smiles" in solvplug_cli("solvation", "CC(=O)O").stderr
+
+
+def test_a_part_in_which_every_row_fails_can_be_allowed(toy, solvplug_cli, table):
+    path = table("smiles\nC1CC\nCC(=O)[O-].[Na+]\n")
+    assert solvplug_cli("solvation", path).exit_code == 1
+    allowed = solvplug_cli("solvation", path, "--allow-all-failed")
+    assert (allowed.exit_code, [row["status"] for row in allowed.rows]) == (0, ["failed"] * 2)
+    assert solvplug_cli("solvation", table("smiles\n"), "--allow-all-failed").exit_code == 1
