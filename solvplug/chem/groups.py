@@ -5,14 +5,14 @@ from functools import cache
 from rdkit import Chem
 from rdkit.Chem import Mol
 
-# Groups with a pKa between about 2 and 11. One recursive atom each, so that the search stops at the first.
+# Groups with a pKa between about 2 and 11. RDKit searches the molecule once per $(...), so there are few.
 _ACID = Chem.MolFromSmarts(
-    "[$([OX2H]-[c,$([#6,#15,#16]=[O,S]),$(C=CC=O),$(NC=O)]),$([SX2H]),"
-    "$([N;!H0]S(=O)=O),$([#7H](~[#6]=O)~[#6]=[O,S]),$([nH]1nnnc1),$([nH]1nncn1);O,S,#7;!H0]"
+    "[SX2H,$([OH]-[^2,P,S]),"  # thiols; carboxylic and other oxoacids, phenols, enols
+    "$([N!H0]S=O),$([#7H](~[#6]=O)~[#6]=[O,S]),$([nH]1nn[c,n][c,n]1)]"  # sulfonamides, imides, tetrazoles
 )
 _BASE = Chem.MolFromSmarts(
-    "[$([NX3;+0;!$(N-[#6,#15,#16]=,#[O,S,N]);!$(N-[a,O]);!$(N-C=C)]),$([NH2]c),$([NX2]=C-[NX3]),"
-    "$([nX2]1ccccc1),$([nX2]1c[nX3]cc1),$([nX2]:c-[NX3;!$(NC=O)])]"
+    "[NX3&+0&^3&!$(N-[O,P,S]),$([NH2]c),$([NX2]=C-[NX3]),"  # amines, anilines, amidines
+    "$([nX2]1ccccc1),$([nX2]1c[nX3]cc1),$([nX2]:c-[NX3]-[CX4])]"  # pyridines, imidazoles, aminoazines
 )
 
 # Gases at 25 °C and 1 atm are few. Hydrocarbons and fluorocarbons of up to four carbons are found by rule.
