@@ -14,6 +14,10 @@ from solvplug.zoo.sessions import Session, open_session
 
 Vectors = NDArray[np.float32]
 _ROWS_PER_RUN = 2048  # keeps a property graph's inputs in the processor's cache
+_DOUBTS = (  # the columns of a property graph's `doubt`
+    "unlike most compounds for which the model has data on this property",
+    "has an atom in a bonding state that the model has little or no data for",
+)
 
 
 class JointModel:
@@ -21,29 +25,23 @@ class JointModel:
         self.manifest = manifest
         self._folder, self._threads = folder, threads
         self._sessions: dict[str, Session] = {}
-        self._last: dict[str, tuple[list[Mol], list[Vectors]]] = {}
+        self._last: dict[str, tuple[list[Mol], Vectors]] = {}
 
     def predict(self, target: Target, batch: Batch) -> Estimate:
         if not len(batch):
             return Estimate(*np.empty((3, 0)))
-        value, low, high = self.run(target, batch, "estimate").astype(float).T
-        unseen_share, rare_atoms = self._encode("solute", batch.solutes)[1].T
-        reasons = {
-            "much of this structure is unlike anything that the model has data for": (
-                unseen_share >= self.manifest.calibration["unseen_share_limit"]
-            ),
-            "has an atom in a bonding state that the model has little or no data for": rare_atoms > 0,
-        }
+        estimate, doubt = self.run(target, batch, ["estimate", "doubt"])
+        value, low, high = estimate.astype(float).T
         doubts: dict[int, str] = {}
-        for reason, solutes in reasons.items():
-            doubts |= dict.fromkeys(np.flatnonzero(solutes[batch.solute_index]).tolist(), reason)
+        for reason, column in zip(_DOUBTS, doubt.T, strict=True):
+            doubts |= dict.fromkeys(np.flatnonzero(column > 0).tolist(), reason)
         return Estimate(value, low, high, doubts=doubts)
 
-    def run(self, target: Target, batch: Batch, output: str) -> Vectors:
-        """One output of a property's graph, for every row."""
+    def run(self, target: Target, batch: Batch, outputs: list[str]) -> list[Vectors]:
+        """Outputs of a property's graph, for every row."""
         session = self._session(target)
-        solutes = self._encode("solute", batch.solutes)[0]
-        solvents = solutes if target == "mp_c" else self._encode("solvent", batch.solvents)[0]
+        solutes = self._encode("solute", batch.solutes)
+        solvents = solutes if target == "mp_c" else self._encode("solvent", batch.solvents)
         rows = np.arange(len(batch))
         sources = {
             "solute": (solutes, batch.solute_index),
@@ -57,10 +55,9 @@ class JointModel:
         blocks = []
         for start in range(0, len(batch), _ROWS_PER_RUN):
             run = slice(start, start + _ROWS_PER_RUN)
-            blocks += session.run(
-                [output], {name: table[index[run]] for name, (table, index) in wanted.items()}
-            )
-        return np.concatenate(blocks)
+            inputs = {name: table[index[run]] for name, (table, index) in wanted.items()}
+            blocks.append(session.run(outputs, inputs))
+        return [np.concatenate(output) for output in zip(*blocks, strict=True)]
 
     def encode_solutes(self, molecules: Sequence[Mol]) -> list[Encoding]:
         return self._encode_atoms("solute", molecules)
@@ -68,18 +65,15 @@ class JointModel:
     def encode_solvents(self, molecules: Sequence[Mol]) -> list[Encoding]:
         return self._encode_atoms("solvent", molecules)
 
-    def _encode(self, role: str, molecules: Sequence[Mol]) -> list[Vectors]:
+    def _encode(self, role: str, molecules: Sequence[Mol]) -> Vectors:
         """The last molecules are remembered, since one chunk is asked for several properties in turn."""
-        known, results = self._last.get(role, ([], []))
-        if known != list(molecules):
-            names = ["vector", "novelty"] if role == "solute" else ["vector"]
+        if role not in self._last or self._last[role][0] != list(molecules):
             order, parts = [], []
             for positions, tensors in graph_batches(molecules):
                 order += positions
-                parts.append(self._session(role).run(names, tensors))
-            results = [np.concatenate(output)[np.argsort(order)] for output in zip(*parts, strict=True)]
-            self._last[role] = list(molecules), results
-        return results
+                parts += self._session(role).run(["vector"], tensors)
+            self._last[role] = list(molecules), np.concatenate(parts)[np.argsort(order)]
+        return self._last[role][1]
 
     def _encode_atoms(self, role: str, molecules: Sequence[Mol]) -> list[Encoding]:
         found: dict[int, Floats] = {}

@@ -10,13 +10,12 @@ from scipy.stats import spearmanr
 
 from solvplug.chem.solvents import resolve_solvent
 from solvplug.chem.structure import Compound
-from solvplug.models.base import Target
 from solvplug.models.joint import JointModel
 from solvplug.tasks.domain import check_domain
 from solvplug.tasks.query import Query, Solutes
-from solvplug.training.dataset import WATER, Measurements, read_measurements, skeleton_key
+from solvplug.training.dataset import WATER, Measurements, skeleton_key
 from solvplug.training.joint.export import replace_weights
-from solvplug.training.joint.intervals import dry_partitions, fit_interval
+from solvplug.training.joint.intervals import fit_interval
 from solvplug.training.metrics import score
 from solvplug.zoo.manifest import Manifest
 
@@ -24,55 +23,38 @@ _PARTS = 5
 _LEAST_SOLVENTS = 6
 
 
-def read_fold(data: Path, fold: int) -> dict[str, Measurements]:
-    """The measured rows of one fold, by set. The last two sets are derived from the others."""
-    files: dict[Target, str] = {"dg_solv": "solvation.csv", "log_s": "solubility.csv.gz"}
-    files |= {"log_p": "logp.csv", "mp_c": "melting_point.csv"}
-    tables = {target: read_measurements(data / name, target) for target, name in files.items()}
-    sets: dict[str, Measurements] = {
-        target: table.take(table.numbers("fold") == fold) for target, table in tables.items()
-    }
-    sets["log_p_dry"] = dry_partitions(sets["dg_solv"], seed=0)
-    solubility, melting = sets["log_s"], sets["mp_c"]
-    known = dict(
-        zip(np.array(melting.solute_smiles)[melting.batch.solute_index], melting.values, strict=True)
-    )
-    mp_c = np.array([known.get(smiles, np.nan) for smiles in solubility.solute_smiles])
-    mp_c = mp_c[solubility.batch.solute_index]
-    sets["log_s_with_mp"] = solubility.take(np.isfinite(mp_c))
-    sets["log_s_with_mp"].batch.mp_c[:] = mp_c[np.isfinite(mp_c)]
-    return sets
-
-
 def calibrate(
     folder: Path, manifest: Manifest, sets: dict[str, Measurements]
 ) -> tuple[dict[str, np.ndarray], pd.DataFrame]:
     """The interval weights from all of `sets`, and every row's prediction.
 
-    A row's interval there is calibrated on the other four fifths of the solutes, so coverage is a real test.
+    A row's interval and status there are calibrated on the other four fifths of the solutes, so they are
+    a real test.
     """
     model = JointModel(folder, manifest, threads=1)
-    rows = pd.concat([_predictions(model, name, data) for name, data in sets.items()], ignore_index=True)
+    rows = pd.concat(
+        [rows_table(name, data).join(_judge(model, data)) for name, data in sets.items()], ignore_index=True
+    )
     groups = pd.factorize(rows.solute_group)[0]
     part = np.random.default_rng(0).integers(_PARTS, size=groups.max() + 1)[groups]
-    weights = {}
+    weights: dict[str, np.ndarray] = {}
     for target in manifest.targets:
         names = [name for name, data in sets.items() if data.target == target]
-        evidence = np.concatenate([model.run(sets[n].target, sets[n].batch, "evidence") for n in names])
+        evidence = np.concatenate([model.run(sets[n].target, sets[n].batch, ["evidence"])[0] for n in names])
         own = np.flatnonzero(rows.set.isin(names))
         errors = (rows.predicted - rows.measured).to_numpy()[own]
-        key = f"{target}_interval"
-        weights[key] = fit_interval(target, evidence, errors, groups[own])
+        weights |= fit_interval(target, evidence, errors, groups[own])
         for left_out in range(_PARTS):
             rest = part[own] != left_out
-            others = {key: fit_interval(target, evidence[rest], errors[rest], groups[own][rest])}
+            others = fit_interval(target, evidence[rest], errors[rest], groups[own][rest])
             with tempfile.TemporaryDirectory() as scratch:
                 changed = Path(shutil.copytree(folder, Path(scratch) / "model"))
                 replace_weights(changed / f"{target}.onnx", others)
                 recalibrated = JointModel(changed, manifest, threads=1)
                 held = (sets[n].take(part[rows.set == n] == left_out) for n in names)
-                ends = [recalibrated.run(data.target, data.batch, "estimate")[:, 1:] for data in held]
-            rows.loc[own[~rest], ["low", "high"]] = np.concatenate(ends).astype(float)
+                judged = pd.concat([_judge(recalibrated, data) for data in held if len(data)])
+            for column in judged:
+                rows.loc[own[~rest], column] = judged[column].to_numpy()
     return weights, rows
 
 
@@ -119,7 +101,7 @@ def rows_table(name: str, data: Measurements) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _predictions(model: JointModel, name: str, data: Measurements) -> pd.DataFrame:
+def _judge(model: JointModel, data: Measurements) -> pd.DataFrame:
     batch, solutes = data.batch, Solutes([Compound(mol) for mol in data.batch.solutes])
     solvents = [resolve_solvent(smiles) for smiles in data.solvent_smiles]
     conditions = batch.temperature_k, batch.mp_c, batch.against_index
@@ -129,4 +111,6 @@ def _predictions(model: JointModel, name: str, data: Measurements) -> pd.DataFra
     query.remarks.doubt.at(estimate.doubts)
     outside = query.remarks.doubt.marked | query.remarks.fail.marked  # a refused row is scored all the same
     status = np.where(outside, "extrapolated", "ok")
-    return rows_table(name, data).assign(predicted=estimate.value, low=np.nan, high=np.nan, status=status)
+    return pd.DataFrame(
+        {"predicted": estimate.value, "low": estimate.low, "high": estimate.high, "status": status}
+    )

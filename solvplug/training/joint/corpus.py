@@ -3,6 +3,7 @@
 import gzip
 import random
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import joblib
@@ -10,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from solvplug.chem.structure import standardise
+from solvplug.errors import RowError
 from solvplug.models.base import ROOM_TEMPERATURE_K
 from solvplug.training.dataset import OCTANOL, WATER, fold_of
 from solvplug.training.joint.analogues import swap_substituents
@@ -27,7 +30,7 @@ ZINC = "zinc.smi.gz"
 
 @dataclass(frozen=True)
 class Corpus:
-    """`labels` has the columns solute and solvent (indices), target, task, source, temperature_k and value."""
+    """`labels` has solute and solvent (indices), target, task, source, temperature_k and value."""
 
     solutes: list[str]
     solvents: list[str]
@@ -56,11 +59,31 @@ def load_corpus(data: Path, cache: Path, seed: int, zinc_count: int, analogue_ro
     for smiles, fold, host, donor in unlabelled:
         origins.setdefault(smiles, (fold, folds.get(host, fold), folds.get(donor, fold)))
     solutes, solvents = list(origins), list(dict.fromkeys([WATER, OCTANOL, *labels.solvent]))
+    blocks = [remembered(describe)(solutes[i : i + 10_000]) for i in range(0, len(solutes), 10_000)]
+    usable = remembered(_accepted)(solutes)
+    solutes, solvents = list(compress(solutes, usable)), list(compress(solvents, _accepted(solvents)))
     labels["solute"] = pd.Index(solutes).get_indexer(labels.solute)
     labels["solvent"] = pd.Index(solvents).get_indexer(labels.solvent)
-    blocks = [remembered(describe)(solutes[i : i + 10_000]) for i in range(0, len(solutes), 10_000)]
-    origin_array = np.array(list(origins.values()), dtype=np.int8)
-    return Corpus(solutes, solvents, labels, origin_array, np.concatenate(blocks), describe(solvents))
+    return Corpus(
+        solutes,
+        solvents,
+        labels[(labels.solute >= 0) & (labels.solvent >= 0)],
+        np.array([origins[smiles] for smiles in solutes], dtype=np.int8),
+        np.concatenate(blocks)[usable],
+        describe(solvents),
+    )
+
+
+def _accepted(smiles: list[str]) -> list[bool]:
+    """Whether the standardiser takes each one. Half of a betaine, for example, makes an ion."""
+
+    def accepts(text: str) -> bool:
+        try:
+            return bool(standardise(text))
+        except RowError:
+            return False
+
+    return list(map(accepts, smiles))
 
 
 def _read_table(data: Path, name: str) -> pd.DataFrame:

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import joblib
 import numpy as np
@@ -18,7 +18,7 @@ from solvplug.training.joint.descriptors import scaled
 from solvplug.training.joint.fitting import Schedule, fit, predict
 from solvplug.training.joint.network import TASKS, Network, Shape
 from solvplug.training.joint.packing import Library
-from solvplug.training.joint.regressors import Kernel, Trees
+from solvplug.training.joint.regressors import Kernel, TransferEnergies, Trees
 from solvplug.training.joint.teaching import TAUGHT, lessons, questions
 
 Result = TypeVar("Result")
@@ -30,7 +30,7 @@ MEASURED = {
     "smd": Task(draws=10, weight=0.3, scale=0.5),
     "log_s_organic": Task(draws=12, weight=1.0, scale=0.5),
     "log_s_water": Task(draws=24, weight=1.2, scale=0.7),
-    "log_p": Task(draws=28, weight=1.0, scale=0.3),
+    "log_p": Task(draws=34, weight=1.4, scale=0.3),
     "mp_c": Task(draws=32, weight=1.4, scale=35),
 }
 # The teachers' labels have no noise, so the student follows them on a finer scale.
@@ -42,17 +42,26 @@ STUDENT |= {
     f"{TAUGHT}dg_solv": Task(draws=25, weight=0.4, scale=0.4),
     f"{TAUGHT}log_s_organic": Task(draws=25, weight=1.5, scale=0.3),
     f"{TAUGHT}log_s_water": Task(draws=25, weight=1.0, scale=0.35),
-    f"{TAUGHT}log_p": Task(draws=25, weight=1.0, scale=0.2),
+    f"{TAUGHT}log_p": Task(draws=25, weight=1.5, scale=0.2),
     f"{TAUGHT}mp_c": Task(draws=25, weight=1.3, scale=18),
     f"{TAUGHT}spread": Task(draws=25, weight=0.5, scale=0.7),
 }
-# The weights of the trees and of the kernel regression in each task. The networks share the rest.
+
+
+class Blend(NamedTuple):
+    """The weights of the teachers that are not networks. The networks share the rest."""
+
+    trees: float = 0.0
+    informed_trees: float = 0.0  # which also see a network's transfer energies
+    kernel: float = 0.0
+
+
 BLEND = {
-    "dg_solv": (0.0, 0.0),
-    "log_s_organic": (0.5, 0.0),
-    "log_s_water": (0.25, 0.12),
-    "log_p": (0.1, 0.12),
-    "mp_c": (0.2, 0.27),
+    "dg_solv": Blend(),
+    "log_s_organic": Blend(trees=0.27, informed_trees=0.35),
+    "log_s_water": Blend(trees=0.27, kernel=0.15),
+    "log_p": Blend(trees=0.1, kernel=0.15),
+    "mp_c": Blend(trees=0.22, kernel=0.3),
 }
 
 
@@ -60,7 +69,7 @@ BLEND = {
 class Plan:
     teacher: Schedule
     student: Schedule
-    teachers: int = 3
+    teachers: int = 2
     trees: int = 1200
     shape: Shape = field(default_factory=Shape)
     seed: int = 0
@@ -107,21 +116,27 @@ class School:
         """For each task: its share of `rows`, and each teacher's weight and values."""
         networks = [self.teacher(number) for number in range(self.plan.teachers)]
         values = [predict(network, self.solutes, self.solvents, rows) for network in networks]
-        for task in TASKS:
-            own, (trees, kernel) = (rows.task == task).to_numpy(), BLEND[task]
-            asked = rows[own]
-            found = [((1 - trees - kernel) / len(values), value[own]) for value in values]
-            # Trees for organic solvents gain from seeing water too, but not the reverse.
-            known = self.labels[
-                self.labels.target == "log_s" if task == "log_s_organic" else self.labels.task == task
-            ]
-            if trees:
-                model = Trees(self.corpus, known, self.plan.seed, self.threads, self.plan.trees)
-                found.append((trees, model.predict(asked)))
-            if kernel:  # it knows no temperature, so it borrows the first network's trend
-                at_room = asked.assign(temperature_k=ROOM_TEMPERATURE_K)
-                warming = values[0][own] - predict(networks[0], self.solutes, self.solvents, at_room)
-                found.append((kernel, Kernel(self.corpus, known).predict(asked) + warming))
+        for task, blend in BLEND.items():
+            own = (rows.task == task).to_numpy()
+            asked, known = rows[own], self.labels[self.labels.task == task]
+            found = [((1 - sum(blend)) / len(values), value[own]) for value in values]
+            if task == "log_s_organic":  # its trees gain from seeing water too, but not the reverse
+                known = self.labels[self.labels.target == "log_s"]
+            trees = partial(Trees, self.corpus, known, self.plan.seed, self.threads, self.plan.trees)
+            if blend.trees:
+                found.append((blend.trees, trees().predict(asked)))
+            if blend.informed_trees:
+                energies = TransferEnergies(networks[-1], self.corpus, self.solutes, self.solvents)
+                found.append((blend.informed_trees, trees(energies).predict(asked)))
+            if blend.kernel:  # it knows no temperature, so it borrows the first network's trend
+                away = (asked.temperature_k != ROOM_TEMPERATURE_K).to_numpy()
+                value = Kernel(self.corpus, known).predict(asked)
+                if away.any():
+                    at_room = asked[away].assign(temperature_k=ROOM_TEMPERATURE_K)
+                    value[away] += values[0][own][away] - predict(
+                        networks[0], self.solutes, self.solvents, at_room
+                    )
+                found.append((blend.kernel, value))
             yield asked, found
 
     def _lessons(self) -> pd.DataFrame:

@@ -34,13 +34,13 @@ _MEANINGS = {
     "rings": "[molecules, rings (at least 1), heavy atoms]: 1 where the atom is in the ring",
     "vector": "[molecules, width]: the input of the property graphs",
     "atom_energy": "[molecules, heavy atoms, 32]: the free energy is minus the sum of all inner products",
-    "novelty": "[molecules, 2]: share of atoms in unseen surroundings, number of atoms of a rare kind",
     "solute": "[rows, width]: vectors from solute.onnx",
     "solvent": "[rows, width]: vectors from solvent.onnx",
     "against": "[rows, width]: vectors from solvent.onnx, for the phase in the denominator",
     "temperature_k": "[rows]: kelvin",
     "mp_c": "[rows]: the measured melting point in degrees Celsius, or NaN",
     "estimate": "[rows, 3]: the prediction, and the low and high ends of its 90% interval",
+    "doubt": "[rows, 2]: strangeness, and atoms of a rare kind; the row is extrapolated if either is above 0",
     "evidence": "[rows, any]: what sets the interval's width; used for calibration",
 }
 
@@ -102,11 +102,7 @@ def _solute_graph(network: Network, *inputs: tf.Tensor) -> Outputs:
     graphs = _Dense.of(*inputs)
     terms, atom_energy, _ = network.encode_solutes(graphs)
     known = know_solutes(graphs.features, graphs.size, network.variables)
-    return {
-        "vector": tf.concat([*terms, *known], -1),
-        "atom_energy": atom_energy * graphs.features.present,
-        "novelty": tf.concat([known.unseen_share, known.rare_atoms], -1),
-    }
+    return {"vector": tf.concat([*terms, *known], -1), "atom_energy": atom_energy * graphs.features.present}
 
 
 def _solvent_graph(network: Network, *inputs: tf.Tensor) -> Outputs:

@@ -1,4 +1,4 @@
-"""What the training tables held, as look-up tables inside the graphs. They widen intervals and raise doubts."""
+"""What the training tables held, as look-up tables in the graphs. They widen intervals and raise doubts."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

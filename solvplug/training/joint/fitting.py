@@ -28,10 +28,10 @@ from solvplug.training.joint.packing import Library, Packed
 class Schedule:
     steps: int
     learning_rate: float = 4e-3
-    weight_decay: float = 0.1
-    dropout: float = 0.05
+    weight_decay: float = 0.15
+    dropout: float = 0.03
     atoms_per_step: int = 2048
-    descriptor_weight: float = 1.0
+    descriptor_weight: float = 2.5
     encoder_dtype: str = "float32"
 
 

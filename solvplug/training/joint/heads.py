@@ -3,6 +3,7 @@
 The log of an interval's half-width is a weighted sum of the evidence listed here. Each piece of evidence
 has a least weight, so that a gap in the calibration data cannot make an interval narrower where it
 should be wider: errors of independent atoms alone grow as the root of their number.
+The part of that sum that depends on the solute alone is its strangeness, which sets the status.
 """
 
 from collections.abc import Mapping
@@ -29,14 +30,32 @@ SOLUTE_WIDTHS = [ENERGY, MIXING, HEAT, 1, 1, 1, len(TASKS), 1, len(TASKS), len(T
 SOLVENT_WIDTHS = [ENERGY, MIXING, HEAT, 1, 1, 1, 1]
 FREE = -np.inf
 
-_SOLUTE = {"constant": FREE, "size": 0.05, "spread": 0, "near_rarity": 0.1, "far_rarity": 0.1, "unseen": 0.1}
-_SOLUBILITY = _SOLUTE | {"headroom": 0, "melting_point_known": FREE}
+SOLUTE_EVIDENCE = {
+    "constant": FREE,
+    "size": 0.05,
+    "spread": 0,
+    "near_rarity": 0.1,
+    "far_rarity": 0.1,
+    "unseen": 0.1,
+}
+_SOLUBILITY = SOLUTE_EVIDENCE | {"headroom": 0, "melting_point_known": FREE}
 # By target, then by the kind of row; then evidence -> its least weight.
 EVIDENCE: dict[str, dict[str, dict[str, float]]] = {
-    "dg_solv": {"all": _SOLUTE | {"size": 0.5, "magnitude": 0, "thin": 0.2, "water": FREE}},
+    "dg_solv": {"all": SOLUTE_EVIDENCE | {"size": 0.5, "magnitude": 0, "thin": 0.2, "water": FREE}},
     "log_s": {"water": _SOLUBILITY, "organic": _SOLUBILITY | {"thin": 0.2}},
-    "log_p": {"wet": _SOLUTE, "dry": _SOLUTE | {"size": 0.5, "thin": 0.2, "water": FREE}},
-    "mp_c": {"all": _SOLUTE | {"size": 0.0, "magnitude": FREE}},
+    "log_p": {
+        "wet": SOLUTE_EVIDENCE,
+        "dry": SOLUTE_EVIDENCE | {"size": 0.5, "solid": 0, "thin": 0.2, "water": FREE},
+    },
+    "mp_c": {"all": SOLUTE_EVIDENCE | {"size": 0.0, "magnitude": FREE}},
+}
+# By task: the target and the kind of row whose interval weights judge a solute's strangeness.
+JUDGES = {
+    "dg_solv": ("dg_solv", "all"),
+    "log_s_organic": ("log_s", "organic"),
+    "log_s_water": ("log_s", "water"),
+    "log_p": ("log_p", "wet"),
+    "mp_c": ("mp_c", "all"),
 }
 INPUTS = {
     "dg_solv": ("solute", "solvent"),
@@ -51,7 +70,8 @@ Evidence = dict[str, tf.Tensor]
 
 class _Kind(NamedTuple):
     rows: tf.Tensor | float  # 1 on the rows of this kind
-    evidence: Evidence
+    task: str
+    evidence: Evidence  # what it has beyond, or in place of, the solute's own evidence for the task
 
 
 class Heads:
@@ -63,9 +83,9 @@ class Heads:
     def dg_solv(self, solute: tf.Tensor, solvent: tf.Tensor) -> Outputs:
         (terms, known), (medium, covered) = _solute(solute), _solvent(solvent)
         value = -inner(terms.energy, medium.energy)
-        evidence = _evidence("dg_solv", terms, known) | {"magnitude": tf.math.log(0.5 + tf.abs(value) / 8)}
+        evidence = {"magnitude": tf.math.log(0.5 + tf.abs(value) / 8)}
         evidence |= {"thin": covered.energy_thinness, "water": covered.is_water}
-        return self._estimate("dg_solv", value, {"all": _Kind(1.0, evidence)})
+        return self._estimate("dg_solv", value, terms, known, {"all": _Kind(1.0, "dg_solv", evidence)})
 
     def log_s(
         self, solute: tf.Tensor, solvent: tf.Tensor, temperature_k: tf.Tensor, mp_c: tf.Tensor
@@ -86,49 +106,61 @@ class Heads:
         }
         shared["melting_point_known"] = 1 - tf.cast(unknown, tf.float32)
         kinds = {
-            "water": _Kind(water, _evidence("log_s_water", terms, known) | shared),
-            "organic": _Kind(1 - water, _evidence("log_s_organic", terms, known) | shared),
+            "water": _Kind(water, "log_s_water", shared),
+            "organic": _Kind(1 - water, "log_s_organic", shared),
         }
-        return self._estimate("log_s", value, kinds, cap=terms.cap)
+        return self._estimate("log_s", value, terms, known, kinds)
 
     def log_p(self, solute: tf.Tensor, solvent: tf.Tensor, against: tf.Tensor) -> Outputs:
         (terms, known), (first, one), (second, other) = _solute(solute), _solvent(solvent), _solvent(against)
         wet = one.is_octanol * other.is_water - one.is_water * other.is_octanol
         value = self._network.log_p(terms, first.energy, second.energy, wet)
-        evidence = _evidence("log_p", terms, known)
-        evidence["thin"] = tf.maximum(one.energy_thinness, other.energy_thinness)
-        evidence["water"] = tf.maximum(one.is_water, other.is_water)
-        kinds = {"wet": _Kind(tf.abs(wet), evidence), "dry": _Kind(1 - tf.abs(wet), evidence)}
-        return self._estimate("log_p", value, kinds)
+        dry = {"size": _largeness(known), "thin": tf.maximum(one.energy_thinness, other.energy_thinness)}
+        dry["water"] = tf.maximum(one.is_water, other.is_water)
+        dry["solid"] = tf.minimum(degrees_solid(terms.mp_c) / 100, 1.0)
+        kinds = {"wet": _Kind(tf.abs(wet), "log_p", {}), "dry": _Kind(1 - tf.abs(wet), "log_p", dry)}
+        return self._estimate("log_p", value, terms, known, kinds)
 
     def mp_c(self, solute: tf.Tensor) -> Outputs:
         terms, known = _solute(solute)
-        evidence = _evidence("mp_c", terms, known) | {"magnitude": terms.mp_c / 100 - 1}
-        return self._estimate("mp_c", terms.mp_c, {"all": _Kind(1.0, evidence)})
+        kinds = {"all": _Kind(1.0, "mp_c", {"magnitude": terms.mp_c / 100 - 1})}
+        return self._estimate("mp_c", terms.mp_c, terms, known, kinds)
 
     def _estimate(
-        self, target: str, value: tf.Tensor, kinds: dict[str, _Kind], cap: tf.Tensor | None = None
+        self, target: str, value: tf.Tensor, terms: Solute, known: KnownSolute, kinds: dict[str, _Kind]
     ) -> Outputs:
-        blocks = [
-            kinds[kind].rows * tf.concat([kinds[kind].evidence[name] for name in names], -1)
-            for kind, names in EVIDENCE[target].items()
-        ]
+        blocks, strangeness = [], []
+        for kind, names in EVIDENCE[target].items():
+            rows, task, extra = kinds[kind]
+            own = _evidence(task, terms, known)
+            blocks.append(rows * tf.concat([(own | extra)[name] for name in names], -1))
+            judged = tf.concat([own[name] for name in SOLUTE_EVIDENCE], -1)
+            strangeness.append(rows * inner(judged, self._tables[f"{task}_strangeness"]))
         evidence = tf.concat(blocks, -1)
         half = tf.exp(inner(evidence, self._tables[f"{target}_interval"]))
-        high = value + half if cap is None else tf.minimum(value + half, cap)
-        return {"estimate": tf.concat([value, value - half, high], -1), "evidence": evidence}
+        high = tf.minimum(value + half, terms.cap) if target == "log_s" else value + half
+        return {
+            "estimate": tf.concat([value, value - half, high], -1),
+            "doubt": tf.concat([sum(strangeness[1:], strangeness[0]), known.rare_atoms], -1),
+            "evidence": evidence,
+        }
 
 
 def _evidence(task: str, terms: Solute, known: KnownSolute) -> Evidence:
     column = slice(TASKS.index(task), TASKS.index(task) + 1)
     return {
         "constant": tf.ones_like(known.log_size),
-        "size": known.log_size - 2.5,
+        "size": _largeness(known) if task == "dg_solv" else known.log_size - 2.5,
         "spread": tf.clip_by_value(terms.spreads[:, column], -2.0, 2.5),
         "near_rarity": known.near_rarity[:, column],
         "far_rarity": known.far_rarity[:, column],
         "unseen": known.unseen_share,
     }
+
+
+def _largeness(known: KnownSolute) -> tf.Tensor:
+    """Size from twelve atoms up. Below that, free energies are no better for being of fewer atoms."""
+    return tf.nn.relu(known.log_size - 2.5)
 
 
 def _solute(vector: tf.Tensor) -> tuple[Solute, KnownSolute]:

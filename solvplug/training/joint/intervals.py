@@ -1,52 +1,45 @@
 """Calibrate the intervals on solutes that the network did not see."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 from scipy.optimize import minimize
 
 from solvplug.models.base import Floats, Indices
 from solvplug.training.calibration import interval_factor
-from solvplug.training.dataset import Measurements
-from solvplug.training.joint.heads import EVIDENCE
-from solvplug.training.joint.network import KCAL_PER_LOG_UNIT
+from solvplug.training.joint.heads import EVIDENCE, JUDGES, SOLUTE_EVIDENCE
 
+FAMILIAR_SHARE = 0.95  # of held-out solutes, whose strangeness counts as usual
 _RIDGE = 1.0  # in solutes: how strongly a weight is drawn to zero
 
 
 def uncalibrated() -> dict[str, np.ndarray]:
-    """Interval weights that give every row a half-width of 1."""
-    return {
-        f"{target}_interval": np.zeros(sum(map(len, kinds.values())), dtype=np.float32)
-        for target, kinds in EVIDENCE.items()
-    }
+    """Weights that give every row a half-width of 1, and find no solute strange."""
+    widths = {f"{target}_interval": sum(map(len, kinds.values())) for target, kinds in EVIDENCE.items()}
+    widths |= {f"{task}_strangeness": len(SOLUTE_EVIDENCE) for task in JUDGES}
+    return {name: np.zeros(width, dtype=np.float32) for name, width in widths.items()}
 
 
-def fit_interval(target: str, evidence: Floats, errors: Floats, groups: Indices) -> np.ndarray:
+def fit_interval(target: str, evidence: Floats, errors: Floats, groups: Indices) -> dict[str, np.ndarray]:
     """A target's interval weights: the likeliest under Laplace errors, then scaled to cover 90%."""
-    weights, start = [], 0
-    for least in EVIDENCE[target].values():
+    weights, found, start = [], {}, 0
+    for kind, least in EVIDENCE[target].items():
         block = evidence[:, start : start + len(least)]
         rows, start = block[:, 0] == 1, start + len(least)
         fitted = _likeliest(block[rows], errors[rows], groups[rows], list(least.values()))
         fitted[0] += np.log(interval_factor(errors[rows], np.exp(block[rows] @ fitted), groups[rows]))
         weights.append(fitted)
-    return np.concatenate(weights).astype(np.float32)
+        for task in (task for task, judge in JUDGES.items() if judge == (target, kind)):
+            found[f"{task}_strangeness"] = _strangeness(block[rows], fitted, groups[rows])
+    found[f"{target}_interval"] = np.concatenate(weights)
+    return {name: array.astype(np.float32) for name, array in found.items()}
 
 
-def dry_partitions(energies: Measurements, seed: int) -> Measurements:
-    """Log P between dry solvents: each measured free energy less another of the same solute."""
-    batch, rows = energies.batch, pd.DataFrame({"solute": energies.batch.solute_index})
-    shuffled = rows.sample(frac=1, random_state=seed).reset_index()
-    partner = shuffled.groupby("solute")["index"].shift(1)
-    first, second = shuffled["index"][partner.notna()].to_numpy(), partner.dropna().to_numpy(int)
-    against = np.zeros(len(energies), dtype=np.intp)
-    against[first] = batch.solvent_index[second]
-    values = np.zeros(len(energies))
-    values[first] = (energies.values[second] - energies.values[first]) / KCAL_PER_LOG_UNIT
-    pairs = Measurements("log_p", replace(batch, against_index=against), values, energies.columns)
-    return pairs.take(first[against[first] != batch.solvent_index[first]])
+def _strangeness(evidence: Floats, interval: Floats, groups: Indices) -> Floats:
+    """The solute's own share of the interval's weights, shifted so that only the strangest come above 0."""
+    own = len(SOLUTE_EVIDENCE)
+    weights = interval[:own].copy()
+    solutes = evidence[np.unique(groups, return_index=True)[1], :own]
+    weights[0] -= np.quantile(solutes @ weights, FAMILIAR_SHARE)
+    return weights
 
 
 def _likeliest(evidence: Floats, errors: Floats, groups: Indices, least: list[float]) -> Floats:

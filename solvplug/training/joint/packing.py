@@ -9,6 +9,7 @@ import tensorflow as tf
 from rdkit import Chem
 
 from solvplug.chem.graph import graph_batches
+from solvplug.chem.structure import standardise
 from solvplug.models.base import Indices
 from solvplug.training.joint.features import SIGNATURE, featurise
 
@@ -81,6 +82,10 @@ def build_library(molecules: Sequence[Chem.Mol]) -> Library:
         partners = np.pad(partners, [[0, 0], [_MOST_NEIGHBOURS, 0]], constant_values=-1)
         neighbours.append(np.sort(partners)[:, -_MOST_NEIGHBOURS:].astype(np.int16))
     return Library(sizes, *map(np.concatenate, (values, neighbours, environments)), starts)
+
+
+def library_of(smiles: Sequence[str]) -> Library:
+    return build_library([standardise(text).mol for text in smiles])
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:

@@ -7,17 +7,47 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.metrics.pairwise import euclidean_distances
 
 from solvplug.models.base import ROOM_TEMPERATURE_K, Floats
+from solvplug.training.joint.batches import OCTANOL_INDEX, WATER_INDEX
 from solvplug.training.joint.corpus import Corpus
 from solvplug.training.joint.descriptors import scaled
+from solvplug.training.joint.fitting import encode
+from solvplug.training.joint.network import Network
+from solvplug.training.joint.packing import Library
 
 _BLOCK = 4096  # rows predicted at a time
 _KERNEL_LENGTH, _KERNEL_NOISE = 1.5, 0.03
 
 
+class TransferEnergies:
+    """A network's free energies of moving each solute between its solvent, octanol, water and hexane."""
+
+    def __init__(self, network: Network, corpus: Corpus, solutes: Library, solvents: Library) -> None:
+        terms = encode(network, solutes, np.arange(len(solutes.sizes)))
+        self._solutes, self._mp_c = terms.energy.numpy(), terms.mp_c.numpy()
+        self._solvents = network.encode_solvents(solvents.pack_all())[0].energy.numpy()
+        self._references = self._solvents[[OCTANOL_INDEX, WATER_INDEX, corpus.solvents.index("CCCCCC")]]
+
+    def __call__(self, rows: pd.DataFrame) -> np.ndarray:
+        solutes = self._solutes[rows.solute]
+        own = np.sum(solutes * self._solvents[rows.solvent], axis=1, keepdims=True)
+        others = solutes @ self._references.T
+        columns = [own - others, others[:, :1] - others[:, 1:], others[:, :1], self._mp_c[rows.solute]]
+        return np.tile(np.hstack(columns), 5)  # repeated, since each tree sees a fifth of the columns
+
+
 class Trees:
     """Gradient-boosted trees on the descriptors of both molecules and the temperature."""
 
-    def __init__(self, corpus: Corpus, labels: pd.DataFrame, seed: int, threads: int, trees: int) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        labels: pd.DataFrame,
+        seed: int,
+        threads: int,
+        trees: int,
+        energies: TransferEnergies | None = None,
+    ) -> None:
+        self._energies = energies
         self._solutes = corpus.descriptors
         varied = (corpus.solvent_descriptors != 0).mean(0) > 0.2
         self._solvents = corpus.solvent_descriptors[:, varied & (labels.solvent.nunique() > 1)]
@@ -43,7 +73,8 @@ class Trees:
 
     def _features(self, rows: pd.DataFrame) -> np.ndarray:
         temperature = rows.temperature_k.to_numpy(np.float32)[:, None]
-        return np.hstack([self._solutes[rows.solute], self._solvents[rows.solvent], temperature])
+        energies = [self._energies(rows)] if self._energies else []
+        return np.hstack([self._solutes[rows.solute], self._solvents[rows.solvent], temperature, *energies])
 
 
 class Kernel:

@@ -9,19 +9,19 @@ from rdkit import Chem
 
 from solvplug.chem.graph import FEATURISER
 from solvplug.chem.structure import standardise
-from solvplug.models.base import Batch, Target
+from solvplug.models.base import INTERVAL_COVERAGE, Batch, Target
 from solvplug.models.joint import JointModel
 from solvplug.training.dataset import UNITS, WATER
 from solvplug.training.joint.batches import WATER_INDEX
 from solvplug.training.joint.corpus import Corpus
 from solvplug.training.joint.features import VOLUMES
 from solvplug.training.joint.fitting import predict
+from solvplug.training.joint.intervals import FAMILIAR_SHARE
 from solvplug.training.joint.network import Network, Shape
 from solvplug.training.joint.packing import build_library
 from solvplug.training.onnx_export import require_agreement
 from solvplug.zoo.manifest import Domain, Manifest
 
-UNSEEN_SHARE_LIMIT = 0.2
 _LEAST_SOLUTES = {"measured": 5, "computed": 100, "log_s": 10}  # for a solvent to count as well covered
 _SIZE_QUANTILE = 0.995
 
@@ -50,7 +50,7 @@ def draft_manifest(corpus: Corpus, labels: pd.DataFrame, sizes: np.ndarray, shap
         targets=UNITS,
         domain=domain,
         featuriser={**FEATURISER, "shape": asdict(shape)},
-        calibration={"unseen_share_limit": UNSEEN_SHARE_LIMIT},
+        calibration={"coverage": INTERVAL_COVERAGE, "familiar_share": FAMILIAR_SHARE},
     )
 
 

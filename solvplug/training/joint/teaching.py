@@ -42,7 +42,7 @@ def questions(molecules: Indices, labels: pd.DataFrame, seed: int) -> pd.DataFra
 
 
 def lessons(rows: pd.DataFrame, opinions: Sequence[tuple[float, Floats]]) -> pd.DataFrame:
-    """One task's rows with the weighted mean of the teachers' values, and a row per solute for their spread."""
+    """One task's rows with the teachers' weighted mean, and a row per solute for their spread."""
     weights, values = (np.array(part) for part in zip(*opinions, strict=True))
     mean = np.average(values, axis=0, weights=weights)
     variance = pd.Series(np.average((values - mean) ** 2, axis=0, weights=weights), index=rows.index)
