@@ -11,9 +11,10 @@ from rdkit.Chem.rdMolDescriptors import GetConnectivityInvariants
 
 FEATURISER = {"name": "atoms-bonds-rings", "version": 1}
 AROMATIC_BOND = 4
-_ATOMS_PER_RUN = 768  # a run's activations then stay in the processor's cache
+_ATOMS_PER_RUN = 1536  # a run's activations then stay in the processor's cache
 
 Integers = NDArray[np.int32]
+Rings = tuple[tuple[int, ...], ...]
 
 
 def graph_batches(molecules: Sequence[Chem.Mol]) -> Iterator[tuple[list[int], dict[str, Integers]]]:
@@ -22,39 +23,45 @@ def graph_batches(molecules: Sequence[Chem.Mol]) -> Iterator[tuple[list[int], di
     for position, mol in enumerate(molecules):
         by_size[mol.GetNumAtoms()].append(position)
     for size, positions in by_size.items():
-        group = [molecules[position] for position in positions]
-        atoms, step = _atoms(group, size), max(1, _ATOMS_PER_RUN // size)
-        for start in range(0, len(group), step):
-            run = slice(start, start + step)
-            tensors = {"atoms": atoms[run], "bonds": _bonds(group[run]), "rings": _rings(group[run], size)}
-            yield positions[run], tensors
+        step = max(1, _ATOMS_PER_RUN // size)
+        for start in range(0, len(positions), step):
+            run = positions[start : start + step]
+            group = [molecules[position] for position in run]
+            hashes, orders, rings = zip(*map(_read, group), strict=True)
+            yield run, {"atoms": _atoms(group, hashes), "bonds": _bonds(orders), "rings": _rings(rings, size)}
 
 
-def _atoms(molecules: Sequence[Chem.Mol], size: int) -> Integers:
+def _read(mol: Chem.Mol) -> tuple[list[int], NDArray[np.float64], Rings]:
+    """All in one visit: fetching a molecule from memory takes as long as any of these."""
+    orders = Chem.GetAdjacencyMatrix(mol, True, 0, True)
+    mol.ClearProp("AdjacencyMatrixBO")  # RDKit's own copy, which is 2 MB for the largest molecules
+    return GetConnectivityInvariants(mol, False), orders, mol.GetRingInfo().AtomRings()
+
+
+def _atoms(molecules: Sequence[Chem.Mol], hashes: Sequence[list[int]]) -> Integers:
     """[molecules, atoms, 3]: atomic number, hydrogens and charge.
 
     RDKit hashes these for a whole molecule in one call, so only one atom of each kind is asked for them.
     """
-    hashes = chain.from_iterable(GetConnectivityInvariants(mol, False) for mol in molecules)
-    _, first, kind = np.unique(np.fromiter(hashes, np.uint32), return_index=True, return_inverse=True)
+    size, flat = len(hashes[0]), np.fromiter(chain.from_iterable(hashes), np.uint32)
+    _, first, kind = np.unique(flat, return_index=True, return_inverse=True)
     examples = (molecules[index // size].GetAtomWithIdx(index % size) for index in first.tolist())
     kinds = [(atom.GetAtomicNum(), atom.GetTotalNumHs(), atom.GetFormalCharge()) for atom in examples]
     return np.array(kinds, dtype=np.int32)[kind].reshape(len(molecules), size, 3)
 
 
-def _bonds(molecules: Sequence[Chem.Mol]) -> Integers:
+def _bonds(matrices: Sequence[NDArray[np.float64]]) -> Integers:
     """[molecules, atoms, atoms]: the bond's order, or `AROMATIC_BOND`."""
-    orders = np.array([Chem.GetAdjacencyMatrix(mol, True, 0, True) for mol in molecules])
+    orders = np.array(matrices)
     return np.where(orders == 1.5, AROMATIC_BOND, orders).astype(np.int32)
 
 
-def _rings(molecules: Sequence[Chem.Mol], size: int) -> Integers:
+def _rings(rings_of: Sequence[Rings], size: int) -> Integers:
     """[molecules, rings, atoms]: 1 where the atom is in the ring. Unused rows are zero."""
-    rings_of = [mol.GetRingInfo().AtomRings() for mol in molecules]
     most = max(1, *map(len, rings_of))
     rows = [index * most + row for index, rings in enumerate(rings_of) for row in range(len(rings))]
     rings = list(chain.from_iterable(rings_of))
-    members = np.zeros((len(molecules) * most, size), dtype=np.int32)
+    members = np.zeros((len(rings_of) * most, size), dtype=np.int32)
     if rings:
         members[np.repeat(rows, list(map(len, rings))), list(chain.from_iterable(rings))] = 1
-    return members.reshape(len(molecules), most, size)
+    return members.reshape(len(rings_of), most, size)

@@ -23,6 +23,16 @@ _INCHIKEY = re.compile(r"(InChIKey=)?[A-Z]{14}-[A-Z]{10}-[A-Z]")
 _POLYMER_GROUPS = {"SRU", "MON", "MER", "COP", "CRO", "GRA", "MOD", "GEN", "ANY"}
 _UNDEFINED_BOND = Chem.MolFromSmarts("*!-&!=&!#&!:,:&!@*")
 
+# A SMILES has no metal, radical or stereocentre without one of these, and then needs fewer steps.
+_MAY_BE_UNUSUAL = re.compile(r"[*|]|\[(?!nH\])")
+_EVERY_STEP = Chem.SANITIZE_ALL
+_USUAL_STEPS = _EVERY_STEP & ~(
+    Chem.SANITIZE_CLEANUP_ORGANOMETALLICS
+    | Chem.SANITIZE_FINDRADICALS
+    | Chem.SANITIZE_CLEANUPCHIRALITY
+    | Chem.SANITIZE_CLEANUPATROPISOMERS
+)
+
 
 def trim(text: str) -> str:
     """Remove every kind of space from both ends."""
@@ -52,7 +62,7 @@ def _parse_smiles(text: str) -> Mol:
     mol = Chem.MolFromSmiles(text, sanitize=False)
     if mol is None:
         raise RowError(f"not a valid SMILES: {_syntax_fault(text)}")
-    return sanitise(mol)
+    return sanitise(mol, _EVERY_STEP if _MAY_BE_UNUSUAL.search(text) else _USUAL_STEPS)
 
 
 def _parse_block(block: str) -> Mol:
@@ -62,7 +72,7 @@ def _parse_block(block: str) -> Mol:
     return sanitise(mol)
 
 
-def sanitise(mol: Mol) -> Mol:
+def sanitise(mol: Mol, steps: int = _EVERY_STEP) -> Mol:
     """Check the size limits, then sanitise in place."""
     atoms = mol.GetNumAtoms()
     if atoms == 0:
@@ -74,7 +84,7 @@ def sanitise(mol: Mol) -> Mol:
     if mol.GetNumBonds() - atoms > MAX_RINGS_ON_MACROCYCLE:
         _refuse_necklace(mol)
     try:
-        Chem.SanitizeMol(mol)
+        Chem.SanitizeMol(mol, steps)
     except Chem.KekulizeException:
         raise RowError(
             "not a valid structure: an aromatic ring is impossible (is an [nH] missing?)"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -17,6 +18,8 @@ from solvplug.errors import RowError
 _ATOMS_PER_RUN = 256  # a run's hidden states then stay in the processor's cache
 # With no odd character, and too short and with too few ring digits to be past a limit.
 _SMALL_AND_PLAIN = re.compile(r"(?=[!-~]{1,200}\Z)(\D*+\d){0,20}\D*")
+# RDKit's later steps, which take a third of its time, concern only hydrogen atoms and stereochemistry.
+_NEEDS_LATER_STEPS = re.compile(r"[@/\\\s]|\[(?!nH\])")
 
 
 @dataclass(frozen=True)
@@ -32,26 +35,34 @@ class Feature:
     def width(self) -> int:
         return len(self.choices) + self.other if self.choices else 1
 
-    def columns(self, items: Sequence[Any]) -> NDArray[Any]:
-        values = np.fromiter(map(self.read, items), float, len(items))[:, None]
+    def columns(self, value: float) -> list[float]:
         if not self.choices:
-            return values * self.scale
-        hot = values == np.array(self.choices, float)
-        return np.hstack([hot, ~hot.any(1, keepdims=True)]) if self.other else hot
+            return [value * self.scale]
+        return [value == choice for choice in self.choices] + [value not in self.choices] * self.other
 
 
-@dataclass(frozen=True)
+class Featuriser:
+    """Atoms or bonds as rows of numbers. Few kinds of either occur, so each kind's row is made once."""
+
+    def __init__(self, *features: Feature, leading_zeros: int = 0) -> None:
+        self._features, self._start = features, [0.0] * leading_zeros
+        self._row = lru_cache(maxsize=4096)(self._make_row)
+        self.width = leading_zeros + sum(feature.width for feature in features)
+
+    def __call__(self, items: Sequence[Any]) -> NDArray[np.float32]:
+        rows = map(self._row, *(map(feature.read, items) for feature in self._features))
+        return np.frombuffer(b"".join(rows), np.float32).reshape(len(items), self.width)
+
+    def _make_row(self, *values: float) -> bytes:
+        columns = chain(self._start, *map(Feature.columns, self._features, values))
+        return np.fromiter(columns, np.float32).tobytes()
+
+
 class Mode:
-    atoms: Sequence[Feature]
-    bonds: Sequence[Feature]
-
-    @property
-    def atom_width(self) -> int:
-        return sum(feature.width for feature in self.atoms)
-
-    @property
-    def bond_width(self) -> int:
-        return 1 + sum(feature.width for feature in self.bonds)  # the first column, "no bond", is always 0
+    def __init__(self, atoms: Sequence[Feature], bonds: Sequence[Feature]) -> None:
+        self.atoms = Featuriser(*atoms)
+        self.bonds = Featuriser(*bonds, leading_zeros=1)  # the column for "no bond"
+        self.atom_width, self.bond_width = self.atoms.width, self.bonds.width
 
 
 _DEGREE = Feature(Atom.GetTotalDegree, range(6))
@@ -106,15 +117,8 @@ class Reading:
 
 def read_smiles(text: str, reading: Reading) -> Mol:
     text = parsing.trim(text)
-    options = Chem.SmilesParserParams()
-    options.removeHs = not reading.keep_h
     with rdBase.BlockLogs():
-        mol = Chem.MolFromSmiles(text, options) if _SMALL_AND_PLAIN.fullmatch(text) else None
-        if mol is None:
-            parsing.parse(text)  # which applies the limits, and names a fault
-            mol = Chem.MolFromSmiles(text, options)
-    if mol is None:
-        raise RowError("not a SMILES, which is all that chemprop reads")
+        mol = _read_in_full(text, reading) if _NEEDS_LATER_STEPS.search(text) else parsing.parse(text)[0]
     if reading.add_h:
         mol = Chem.AddHs(mol)
     if reading.ignore_stereo:
@@ -122,6 +126,18 @@ def read_smiles(text: str, reading: Reading) -> Mol:
             atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
         for bond in mol.GetBonds():
             bond.SetStereo(Chem.BondStereo.STEREONONE)
+    return mol
+
+
+def _read_in_full(text: str, reading: Reading) -> Mol:
+    options = Chem.SmilesParserParams()
+    options.removeHs = not reading.keep_h
+    mol = Chem.MolFromSmiles(text, options) if _SMALL_AND_PLAIN.fullmatch(text) else None
+    if mol is None:
+        parsing.parse(text)  # which applies the limits, and names a fault
+        mol = Chem.MolFromSmiles(text, options)
+    if mol is None:
+        raise RowError("not a SMILES, which is all that chemprop reads")
     return mol
 
 
@@ -142,10 +158,9 @@ def _tensors(molecules: Sequence[Mol], sizes: NDArray[np.intp], mode: Mode) -> d
     ends = np.array([list(map(end, bonds)) for end in (Bond.GetBeginAtomIdx, Bond.GetEndAtomIdx)], np.int64)
     source = (ends + np.repeat(np.cumsum(sizes) - sizes, bond_counts)).T.ravel()
     reverse = np.arange(len(source), dtype=np.int64) ^ 1
-    bond_columns = [np.zeros((len(bonds), 1)), *(feature.columns(bonds) for feature in mode.bonds)]
     return {
-        "atoms": np.hstack([feature.columns(atoms) for feature in mode.atoms], dtype=np.float32),
-        "edges": np.hstack(bond_columns, dtype=np.float32).repeat(2, axis=0),
+        "atoms": mode.atoms(atoms),
+        "edges": mode.bonds(bonds).repeat(2, axis=0),
         "source": source,
         "reverse": reverse,
         "incoming": _padded(
