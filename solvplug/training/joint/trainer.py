@@ -47,7 +47,7 @@ def prepare(data: Measurements, settings: Settings, run: Run) -> tuple[Measureme
 
 def suggest(trial: Any, settings: Settings) -> Settings:
     return {
-        "shrinkage": trial.suggest_float("shrinkage", 1e-3, 1e2, log=True),
+        "shrinkage": trial.suggest_float("shrinkage", 1e-4, 10.0, log=True),
         "sharing": trial.suggest_float("sharing", 0.03, 10.0, log=True),
     }
 

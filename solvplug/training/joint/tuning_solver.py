@@ -9,9 +9,9 @@ from scipy.sparse.linalg import LinearOperator, lsqr
 
 from solvplug.models.base import Floats, Indices
 
-SHRINKAGES = (np.inf, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003)  # the first leaves the base as it is
+SHRINKAGES = (np.inf, *np.logspace(1, -4, 11))  # the first leaves the base as it is
 _WHITENING_FLOOR = 1e-3  # of the mean variance: directions in which no solvent differs are not blown up
-_OFFSET_PRIOR = 3.0  # the offset's scale, over that of all other features together
+_OFFSET_PRIOR = 10.0  # the offset's scale, over that of all other features together
 _STEP = 0.05  # for the slope; wide enough for float32
 
 
@@ -93,21 +93,24 @@ def fit_correction(
         # Huber's weights, so that a mistyped value does not drag the rest with it.
         scale = trust / np.sqrt(np.maximum(1, abs(errors) / (3 * np.median(abs(errors)) + 1e-6)))
         linear, wanted = design.scaled(scale * slope), scale * (errors + slope * shift)
-        shrinkage = shrinkage or _best_shrinkage(linear, wanted, folds)
+        shrinkage = shrinkage or _best_shrinkage(linear, wanted, groups, folds)
         weights = linear.solve(wanted, shrinkage)
         shift = design.shift(weights)
     return weights / size, shrinkage
 
 
-def _best_shrinkage(design: Design, wanted: Floats, folds: Indices) -> float:
-    """Weaker and weaker, until the held-out error has risen twice."""
-    errors: list[float] = []
+def _best_shrinkage(design: Design, wanted: Floats, groups: Indices, folds: Indices) -> float:
+    """The strongest whose held-out error is within a standard error of the best, which may be luck."""
+    errors: list[Floats] = []  # by shrinkage, then by solute
     for shrinkage in SHRINKAGES:
         predicted = np.empty(len(wanted))
         for fold in np.unique(folds):
             kept = folds != fold
             predicted[~kept] = design.shift(design.scaled(kept * 1.0).solve(wanted * kept, shrinkage))[~kept]
-        errors.append(float(np.sum((predicted - wanted) ** 2)))
-        if np.argmin(errors) < len(errors) - 2:
+        errors.append(np.bincount(groups, (predicted - wanted) ** 2))
+        best = int(np.argmin(np.sum(errors, axis=1)))
+        if best < len(errors) - 2:
             break
-    return SHRINKAGES[int(np.argmin(errors))]
+    excess = np.array(errors) - errors[best]
+    as_good = excess.mean(axis=1) <= excess.std(axis=1) / np.sqrt(excess.shape[1])
+    return SHRINKAGES[int(np.argmax(as_good))]
