@@ -39,6 +39,8 @@ class Prediction:
 
 
 class Fitted(Protocol):
+    """It may have `card_notes` too: a section of Markdown for the model's card."""
+
     def predict(self, batch: Batch) -> Prediction:
         """A finite number for every row of a prepared batch."""
         ...
@@ -57,6 +59,7 @@ class Trainer(Protocol):
 
     TARGETS: tuple[Target, ...]
     MIN_SOLUTES: int  # fewer usable solutes are refused
+    # A module with several families may add FAMILY_DEFAULTS, from a family's name to its own defaults.
     DEFAULTS: Settings  # every setting; the user's text is read as the type of its default
 
     def input_columns(self, settings: Settings) -> list[str]:

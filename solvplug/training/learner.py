@@ -53,7 +53,8 @@ class Learner:
     @property
     def settings(self) -> Settings:
         implied = FAMILIES[self.family][1]
-        free = {key: value for key, value in self.trainer.DEFAULTS.items() if key not in implied}
+        defaults = self.trainer.DEFAULTS | getattr(self.trainer, "FAMILY_DEFAULTS", {}).get(self.family, {})
+        free = {key: value for key, value in defaults.items() if key not in implied}
         if unknown := sorted(self.chosen.keys() - free.keys()):
             raise SolvplugError(f"{self.family} has no setting {unknown[0]!r}; it has {', '.join(free)}")
         return free | implied | {key: _like(free[key], key, value) for key, value in self.chosen.items()}
