@@ -12,7 +12,7 @@ _COLOURS = ("#0072b2", "#d55e00")
 
 def parity_figure(measured: Floats, predicted: Mapping[str, Floats], quantity: str, band: float) -> Figure:
     """One series for each label, the first on top. Errors within `band` are shaded."""
-    figure = Figure(figsize=(6, 6), layout="constrained")
+    figure = Figure(figsize=(6, 6.6), layout="constrained")
     axes = figure.add_subplot(aspect="equal", xlabel=f"Measured {quantity}", ylabel=f"Predicted {quantity}")
     every = np.concatenate([measured, *predicted.values()])
     ends = np.array([np.nanmin(every), np.nanmax(every)]) + np.array([-0.5, 0.5]) * band
@@ -32,5 +32,5 @@ def parity_figure(measured: Floats, predicted: Mapping[str, Floats], quantity: s
             **style,
         )
     axes.set(xlim=ends, ylim=ends)
-    axes.legend(loc="upper left", fontsize=9)
+    figure.legend(loc="outside lower center", fontsize=9, frameon=False)
     return figure
