@@ -1,6 +1,7 @@
 """One output row per input row, solvent and temperature."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,8 @@ from solvplug.tasks.inputs import Column
 from solvplug.tasks.query import Query, Solutes
 from solvplug.zoo.manifest import Manifest
 
+_ROOM_SLACK_K = 2.5
+
 
 @dataclass
 class Grid:
@@ -30,6 +33,7 @@ class Grid:
     mp_column: int | None = None
     feature_columns: dict[str, int] = field(default_factory=dict)
     against: Solvent | None = None
+    only_at_room: bool = False
 
     @classmethod
     def of(
@@ -49,6 +53,12 @@ class Grid:
         column = None if names else find_column(table.columns, SOLVENT, solvent_column, "--solvent-column")
         chosen = conditions.choose_solvents(names or default, manifest, target) if column is None else []
         return cls(chosen, column, feature_columns=conditions.find_feature_columns(table.columns, manifest))
+
+    def hold_at_room_temperature(self, table: Table) -> None:
+        """For a property that is known only at 25 °C: a row that gives another temperature is doubted."""
+        self.only_at_room = True
+        with suppress(SolvplugError):  # a column with no unit, which would serve only for that warning
+            self.temperature_column = TemperatureColumn.find(table.columns)
 
     @property
     def outputs_per_row(self) -> int:
@@ -79,6 +89,10 @@ class Grid:
             query.temperature_k = kelvin[source]
             query.remarks.fail.each(failures, source)
             query.remarks.note.each(notes, source)
+        if self.only_at_room:
+            elsewhere = abs(query.temperature_k - ROOM_TEMPERATURE_K) > _ROOM_SLACK_K
+            query.remarks.doubt.where(elsewhere, "the value is for 25 °C, not for this row's temperature")
+            query.temperature_k = np.full(len(query), ROOM_TEMPERATURE_K)
         if self.feature_columns:
             features, failures = conditions.read_features(rows, self.feature_columns)
             query.features = features[source]

@@ -10,7 +10,7 @@ from solvplug.chem.units import MAX_VOLUME_FRACTION, ZERO_CELSIUS_K
 from solvplug.errors import RowError, SolvplugError
 from solvplug.formats.columns import MELTING_POINT, find_column
 from solvplug.formats.table import Row, Table
-from solvplug.models.base import ROOM_TEMPERATURE_K, Estimate, Floats, Target
+from solvplug.models.base import Estimate, Floats, Target
 from solvplug.tasks import cells, conditions, saturation
 from solvplug.tasks.cells import interval_columns
 from solvplug.tasks.conditions import TemperatureColumn
@@ -23,7 +23,6 @@ from solvplug.tasks.query import Query, same_compound
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 
 _OCTANOL, _WATER = "CCCCCCCCO", "O"
-_ROOM_SLACK_K = 2.5
 _ROWS_ADVISED_TOGETHER = 50_000  # with a solvent column, a compound's rows may lie anywhere
 
 
@@ -77,15 +76,9 @@ class RoomTemperatureTask(GridTask):
         solvent_column: Column = None,
     ) -> None:
         super().__init__(table, solvent, model, solvent_column)
-        try:
-            self.grid.temperature_column = TemperatureColumn.find(table.columns)
-        except SolvplugError:
-            self.grid.temperature_column = None  # it would serve only for the warning below
+        self.grid.hold_at_room_temperature(table)
 
     def own_cells(self, query: Query) -> list[list[str]]:
-        elsewhere = abs(query.temperature_k - ROOM_TEMPERATURE_K) > _ROOM_SLACK_K
-        query.remarks.doubt.where(elsewhere, "the value is for 25 °C, not for this row's temperature")
-        query.temperature_k = np.full(len(query), ROOM_TEMPERATURE_K)
         return [cells.decimals(values) for values in _bounds(self.predictor.predict(self.target, query))]
 
 
