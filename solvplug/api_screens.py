@@ -1,8 +1,8 @@
 """The screens, in Python. `compounds`, `solvent` and the general options are as in `solvplug.api`.
 
 Every screen also takes the options of its command as keywords: `model`, `solvent_column`, `min_bp_c`,
-`max_bp_c`, `min_ich_class`, `worst_chem21`, `top`, `plot`, `plot_format` and `plot_kind`. The
-first two take `measured`, a path or a DataFrame of your own solubilities.
+`max_bp_c`, `min_ich_class`, `worst_chem21`, `top`, `plot`, `plot_format`, `plot_kind` and
+`measured`, a path or a DataFrame of your own solubilities.
 """
 
 import os

@@ -71,6 +71,8 @@ def command() -> None:
 @command.command("dissolve")
 @_leading_options
 @_number("--temperature-c", "In °C. Default: the input's temperature column, else 25.")
+@column_option("--temperature-c-column", "temperatures in °C")
+@column_option("--temperature-k-column", "temperatures in kelvin")
 @_number("--target-mg-ml", "Say whether each solvent reaches X mg per mL of solution.")
 @_mp_column
 @measured_option
@@ -103,7 +105,7 @@ def _crystallise(**arguments: Any) -> None:
 )
 @_number("--volume-ratio", "mL of solvent in each wash per mL of water.", extract.VOLUME_RATIO)
 @_impurity
-@click.option("--measured", hidden=True)  # to say why it does not apply
+@measured_option
 @_trailing_options
 def _extract(**arguments: Any) -> None:
     """Solvents by how well they extract the neutral compound from water.

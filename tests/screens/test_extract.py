@@ -60,6 +60,14 @@ def test_a_compound_that_water_destroys_is_doubted():
     assert (row["status"], "reacts with water" in row["note"]) == ("extrapolated", True)
 
 
+def test_a_row_at_another_temperature_is_doubted(tmp_path):
+    path = tmp_path / "warm.csv"
+    path.write_text(f"smiles,temperature_c\n{BENZOIC_ACID},25\n{BENZOIC_ACID},60\n")
+    room, warm = screen({"toluene": 2}, compound=path)
+    assert (room["status"], warm["status"]) == ("ok", "extrapolated")
+    assert "for 25 °C, not for this row's temperature" in warm["note"]
+
+
 @pytest.mark.parametrize("options", [{"washes": 0}, {"washes": 1.5}, {"volume_ratio": 0}])
 def test_a_bad_option_ends_the_run(options):
     with pytest.raises(SolvplugError, match="must be"):

@@ -124,3 +124,12 @@ def test_obvious_reactions_and_no_others(smiles, reacting, inert):
     groups = functional_groups(Chem.MolFromSmiles(smiles))
     names = [name for name in f"{reacting};{inert}".split(";") if name]
     assert ";".join(name for name in names if reaction(groups, resolve_solvent(name))) == reacting
+
+
+def test_a_temperature_column_with_no_unit_can_be_chosen_as_the_error_says(solvplug_cli):
+    command, table = ("screen", "dissolve", "-", "--solvent", "water"), f"smiles,T\n{BENZOIC_ACID},50\n"
+    assert "--temperature-c-column" in solvplug_cli(*command, stdin=table).stderr
+    (row,) = solvplug_cli(*command, "--temperature-c-column", "T", stdin=table).rows
+    assert row["temperature_c"] == "50"
+    both = solvplug_cli(*command, "--temperature-c-column", "T", "--temperature-c", "25", stdin=table)
+    assert "not both" in both.stderr

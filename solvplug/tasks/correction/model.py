@@ -1,7 +1,7 @@
 """A model whose solubilities are corrected, compound by compound, by a logbook's measurements."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,26 +9,14 @@ from rdkit import Chem
 from rdkit.Chem import Mol
 
 from solvplug.chem import units
-from solvplug.chem.structure import standardise
 from solvplug.models.base import ROOM_TEMPERATURE_K, Batch, Estimate, Floats, Indices, Model, Target
 from solvplug.tasks.correction.logbook import Logbook, Measurement
+from solvplug.tasks.correction.partition import correct_log_p
 from solvplug.tasks.correction.prior import Constants, Sites, Z
 from solvplug.tasks.correction.process import Lines, Process, Residuals
-from solvplug.tasks.remarks import joined
+from solvplug.tasks.correction.profiles import Profiles
+from solvplug.tasks.remarks import Mask, joined
 
-# Two solvents are alike if the model has them treat these alike. SMILES -> melting point in °C.
-_PROBES = {
-    "c1ccc2cc3ccccc3cc2c1": 216,  # anthracene
-    "CCCCCCCCCCCCCCCCCC(=O)O": 69,  # stearic acid
-    "O=C(O)c1ccccc1": 122,  # benzoic acid
-    "O=C(O)CCC(=O)O": 186,  # succinic acid
-    "CC(=O)Nc1ccc(O)cc1": 169,  # paracetamol
-    "NC(=O)c1cccnc1": 129,  # nicotinamide
-    "Cn1c(=O)c2c(ncn2C)n(C)c1=O": 236,  # caffeine
-    "Nc1ccc(S(N)(=O)=O)cc1": 165,  # sulfanilamide
-    "O=[N+]([O-])c1cccc([N+](=O)[O-])c1": 90,  # 1,3-dinitrobenzene
-    "OCC(O)C(O)C(O)CO": 94,  # xylitol
-}
 _SIDES = {"": 0.0, ">": 1.0, "<": -1.0}
 _OTHER_ISOMER = "not corrected: the measurements are for this compound with other stereochemistry"
 _NO_RESIDUAL = "not corrected: the model gives no number for one of the measurements"
@@ -47,34 +35,42 @@ class Case(NamedTuple):
 
 
 class CorrectedModel:
-    """Meets `Model`. Other properties, and compounds with no measurements, are left as they are."""
+    """Meets `Model`. Only log S and log P change, and only those of the measured compounds."""
 
     def __init__(self, model: Model, logbook: Logbook, constants: Constants | None = None) -> None:
         self.model, self.logbook, self.constants = model, logbook, constants or Constants()
         self.manifest = model.manifest
-        self._profiles: dict[str, Floats] = {}
+        self._profiles = Profiles(model)
 
     def measured_points(self, solute: Mol) -> Sequence[Measurement]:
         return self.logbook.entries.get(self.logbook.key_of(solute), [])
 
     def predict(self, target: Target, batch: Batch) -> Estimate:
-        estimate = self.model.predict(target, batch)
-        if target != "log_s" or not self.logbook.entries:
-            return estimate
+        plain = self.model.predict(target, batch)
+        if target not in ("log_s", "log_p") or not self.logbook.entries:
+            return plain
         keys = [self.logbook.key_of(mol) for mol in batch.solutes]
-        related = np.array([bool(key) for key in keys])[batch.solute_index] & np.isfinite(estimate.value)
-        known = np.array([key in self.logbook.entries for key in keys])[batch.solute_index]
-        notes = estimate.notes | dict.fromkeys(np.flatnonzero(related & ~known).tolist(), _OTHER_ISOMER)
-        notes |= dict.fromkeys(
-            np.flatnonzero(related & known).tolist(), _NO_RESIDUAL
-        )  # until it is corrected
-        numbers = np.array([estimate.value, estimate.low, estimate.high])
-        for case in self.cases(batch, np.flatnonzero(related & known), batch.solute_index):
+        points = [self.logbook.entries.get(key, []) for key in keys]
+        if target == "log_p":
+            found = correct_log_p(plain, batch, points, partial(self.predict, "log_s"))
+        else:
+            found = self._correct_log_s(plain, batch, np.array(list(map(bool, points))))
+        isomers = np.array([bool(key) and not own for key, own in zip(keys, points, strict=True)])
+        found.notes |= dict.fromkeys(np.flatnonzero(isomers[batch.solute_index]).tolist(), _OTHER_ISOMER)
+        for row, text in plain.notes.items():
+            found.notes[row] = joined([text, found.notes[row]]) if row in found.notes else text
+        return found
+
+    def _correct_log_s(self, plain: Estimate, batch: Batch, has_points: Mask) -> Estimate:
+        rows = np.flatnonzero(has_points[batch.solute_index] & np.isfinite(plain.value))
+        notes = dict.fromkeys(rows.tolist(), _NO_RESIDUAL)
+        numbers = np.array([plain.value, plain.low, plain.high])
+        for case in self.cases(batch, rows, batch.solute_index):
             process = Process(case.sites, case.seen, self.constants)
             lines, rise = process.lines(), case.value - case.sites.level[case.site]
             numbers[:, case.rows] = self.constants.capped(case.value + lines.at(case.site, rise), case.cap)
             notes |= zip(case.rows.tolist(), self._notes(case, process, lines), strict=True)
-        return Estimate(*numbers, estimate.failures, estimate.doubts, notes)
+        return Estimate(numbers[0], numbers[1], numbers[2], plain.failures, plain.doubts, notes)
 
     def cases(self, batch: Batch, rows: Indices, group: Indices) -> Iterator[Case]:
         """The `rows`, split by `group` and melting point: residuals must come from the same prediction."""
@@ -89,7 +85,7 @@ class CorrectedModel:
         solvents |= {point.solvent.smiles: point.solvent.mol for own in points for point in own}
         number = {smiles: i for i, smiles in enumerate(solvents)}
         row_solvent = np.array([number[smiles] for smiles in asked])[batch.solvent_index]
-        profile, is_water = self._solvent_profiles(solvents), np.array([s == "O" for s in solvents])
+        profile = self._profiles.of(solvents)
 
         # For each part, the model is asked for its rows, its measurements, and each solvent at 25 °C.
         plans = []
@@ -108,7 +104,7 @@ class CorrectedModel:
 
         for part, own, (distinct, site, *_), numbers in zip(parts, points, plans, answers, strict=True):
             cap = float(np.log10(1000 / units.molar_volume(batch.solutes[batch.solute_index[part[0]]])))
-            case = self._case(part, own, site, numbers, cap, profile[distinct], is_water[distinct])
+            case = self._case(part, own, site, numbers, cap, profile[distinct])
             if np.isfinite(numbers).all():
                 yield case
 
@@ -120,27 +116,15 @@ class CorrectedModel:
         numbers: Floats,
         cap: float,
         profile: Floats,
-        is_water: np.ndarray,
     ) -> Case:
-        value, asked, end = self.constants.opened(numbers[0], cap), len(rows), len(site)
-        sites = Sites(value[end:], (numbers[0] - numbers[1])[end:] / Z, profile, is_water)
+        (value, low), asked, end = self.constants.opened(numbers, cap), len(rows), len(site)
+        sites = Sites(value[end:], (value - low)[end:] / Z, profile)
         fullest = cap + np.log10(units.MAX_VOLUME_FRACTION)
         measured = self.constants.opened(np.minimum([point.log_s for point in points], fullest), cap)
         expected, at = value[asked:end], site[asked:]
         sides = np.array([_SIDES[point.bound] for point in points])
         seen = Residuals(at, expected - sites.level[at], measured - expected, sides)
         return Case(rows, site[:asked], value[:asked], cap, sites, seen, points)
-
-    def _solvent_profiles(self, solvents: dict[str, Mol]) -> Floats:
-        """[solvents, probes]: each probe's log S less their mean, so that distances are in log units."""
-        if new := [smiles for smiles in solvents if smiles not in self._profiles]:
-            solvent, probe = np.indices((len(new), len(_PROBES)), dtype=np.intp).reshape(2, -1)
-            room, mp_c = np.full(len(probe), ROOM_TEMPERATURE_K), np.array([*_PROBES.values()], float)[probe]
-            batch = Batch(_probes(), [solvents[smiles] for smiles in new], probe, solvent, room, mp_c)
-            found = np.nan_to_num(self.model.predict("log_s", batch).value).reshape(len(new), -1)
-            centred = (found - found.mean(1, keepdims=True)) / np.sqrt(len(_PROBES))
-            self._profiles |= zip(new, centred, strict=True)
-        return np.array([self._profiles[smiles] for smiles in solvents])
 
     def _notes(self, case: Case, process: Process, lines: Lines) -> list[str]:
         numbers = np.array([point.line for point in case.measurements])
@@ -157,8 +141,3 @@ class CorrectedModel:
         return [
             joined([head + f", {n} in this solvent" * (n > 0), *doubts]) for n in here[case.site].tolist()
         ]
-
-
-@cache
-def _probes() -> list[Mol]:
-    return [standardise(smiles).mol for smiles in _PROBES]

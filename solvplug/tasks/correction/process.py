@@ -7,11 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from solvplug.models.base import Floats, Indices
-from solvplug.tasks.correction.prior import Constants, Sites, Z, level_covariance, slope_covariance
+from solvplug.tasks.correction.prior import (
+    Constants,
+    Sites,
+    Z,
+    level_covariance,
+    own_variance,
+    slope_covariance,
+)
 from solvplug.tasks.remarks import Mask
 
 _LEAST_STEEPNESS = 0.25  # of the model's rise with temperature, whatever the measurements say
 _MOST_ROUNDS, _SETTLED = 40, 2e-3
+_FREE_VARIANCE = 1.0
 _CONFLICT = 0.15  # log units between a measurement and the corrected curve
 _SURPRISE = 3.5  # standard deviations between a solvent's measurements and what the rest suggest
 
@@ -47,22 +55,25 @@ class Lines:
 class Process:
     """The posterior. Each measurement acts as a Gaussian one, whose value and noise are refined in rounds."""
 
-    def __init__(self, sites: Sites, seen: Residuals, constants: Constants) -> None:
+    def __init__(
+        self, sites: Sites, seen: Residuals, constants: Constants, rounds: int = _MOST_ROUNDS
+    ) -> None:
         self._seen, self._constants = seen, constants
         self._levels = level_covariance(sites, constants)
         self._slopes = slope_covariance(len(sites.level), constants)
-        self._usual_own = (constants.own * sites.deviation) ** 2
-        self._extra_own = np.zeros(len(sites.level))
+        self._usual_own = own_variance(sites, constants)
         in_site = seen.site[:, None] == np.arange(len(sites.level))
+        # Each solvent starts out free of the rest, or one that is out of line would pass for noise.
+        self._extra_own = in_site.any(0) * (_FREE_VARIANCE if rounds else 0.0)
         self._of_level = in_site * (1 - constants.fading * seen.rise)[:, None]  # [measurements, solvents]
         self._of_slope = in_site * seen.rise[:, None]
         self._value, self._noise = seen.value.copy(), np.full(len(seen.value), constants.noise**2)
         self._solve()
-        self._settle()
+        self._settle(rounds if len(seen.value) else 0)
 
-    def prior_covariance(self) -> Floats:
-        """[measurements, measurements], without noise."""
-        return self._of_level @ self._with_levels() + self._of_slope @ self._slopes @ self._of_slope.T
+    def misfit(self) -> float:
+        """Minus the log of the measurements' likelihood, less a constant."""
+        return float(self._value @ self._weights - np.linalg.slogdet(self._inverse)[1]) / 2
 
     def level_covariance(self) -> Floats:
         """[solvents, solvents]: the uncertainty that remains at 25 °C."""
@@ -85,7 +96,11 @@ class Process:
         pivot, gradient = -of_both / of_slope, slope @ self._weights
         at_pivot, variance = level @ self._weights + gradient * pivot, of_level + of_both * pivot + noise**2
         # Turning the line about its pivot is the least change that keeps it, and its interval, rising.
-        gradient = np.maximum(gradient, _LEAST_STEEPNESS - 1)
+        turn = np.maximum(_LEAST_STEEPNESS - 1 - gradient, 0)
+        gradient, site = gradient + turn, self._seen.site
+        moved = np.zeros(len(pivot))  # from the measurements, which the interval must still hold
+        np.maximum.at(moved, site, turn[site] * np.abs(self._seen.rise - pivot[site]))
+        variance += moved**2
         of_slope = np.minimum(of_slope, ((1 + gradient) / Z) ** 2)
         lines = Lines(pivot, at_pivot, gradient, variance, of_slope, np.zeros((2, len(pivot))))
         self._trim_to_bounds(lines)
@@ -105,21 +120,24 @@ class Process:
         return (self._levels + np.diag(self._extra_own)) @ self._of_level.T
 
     def _solve(self) -> None:
-        self._inverse = np.linalg.inv(self.prior_covariance() + np.diag(self._noise))
+        prior = self._of_level @ self._with_levels() + self._of_slope @ self._slopes @ self._of_slope.T
+        self._inverse = np.linalg.inv(prior + np.diag(self._noise))
         self._weights = self._inverse @ self._value
 
-    def _settle(self) -> None:
-        for _ in range(_MOST_ROUNDS if len(self._value) else 0):
-            before = self._with_levels() @ self._weights, np.sqrt(self._noise)
+    def _settle(self, rounds: int) -> None:
+        for _ in range(rounds):
+            before = self._state()
             noise = self._scatter(self._misses(self._value - self._noise * self._weights))
             self._extra_own = self._heavy_tails()
             self._noise = np.where(self._seen.side == 0, noise, self._noise)
             self._solve()
             for bound in np.flatnonzero(self._seen.side).tolist():
                 self._match_moments(bound, noise[bound])
-            moved = np.abs(self._with_levels() @ self._weights - before[0]).max()
-            if moved < _SETTLED and np.allclose(np.sqrt(self._noise), before[1], rtol=0.02):
+            if np.allclose(self._state(), before, rtol=0.005, atol=_SETTLED):
                 return
+
+    def _state(self) -> Floats:
+        return np.concatenate([self._with_levels() @ self._weights, np.sqrt(self._noise), self._extra_own])
 
     def _misses(self, fitted: Floats) -> Floats:
         gap, side = self._seen.value - fitted, self._seen.side

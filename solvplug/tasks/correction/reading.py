@@ -16,7 +16,7 @@ from solvplug.formats.table import Row, Table
 from solvplug.tasks.conditions import TemperatureColumn
 from solvplug.tasks.correction.logbook import Logbook, Measurement
 from solvplug.tasks.correction.values import ValueColumns
-from solvplug.tasks.domain import check_domain
+from solvplug.tasks.domain import check_domain, require_target
 from solvplug.tasks.grid import Grid
 from solvplug.tasks.inputs import Source, Structures, is_dataframe, open_input
 from solvplug.tasks.saturation import fail_own_solvent
@@ -28,6 +28,7 @@ _SALT = "a salt, hydrate or mixture, whose solubility is not that of the neutral
 
 def read_logbook(source: Source, manifest: Manifest) -> Logbook:
     """From a path or a DataFrame. Rows that cannot be used are recorded; if all are, it is an error."""
+    require_target(manifest, "log_s")
     if manifest.input_columns:
         raise SolvplugError(
             f"--measured needs a model that works from structures alone, not {manifest.label}"

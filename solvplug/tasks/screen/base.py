@@ -30,10 +30,6 @@ from solvplug.tasks.screen.shortlist import SolventFilter
 # With a solvent column, a compound's rows may lie anywhere, so the table is ranked as one chunk.
 MOST_ROWS_WITH_SOLVENT_COLUMN = 50_000
 _WORD_COLUMNS = ("meets_target", "top_layer", "measure_next")
-_NOT_CORRECTED = (
-    "--measured corrects solubilities, not an extraction: a ratio of two solubilities is an unreliable"
-    " log P. It works with solubility, screen dissolve and screen crystallise"
-)
 
 
 class Screen:
@@ -65,8 +61,6 @@ class Screen:
         self.filter = SolventFilter(min_bp_c, max_bp_c, min_ich_class, worst_chem21)
         self.grid = self._choose_solvents(table, as_list(solvent), solvent_column)
         if measured is not None:
-            if self.target != "log_s":
-                raise SolvplugError(_NOT_CORRECTED)
             self.predictor.correct_by(read_logbook(measured, self.predictor.manifest))
         self.keeps_rankings = False  # set by a picture, which finds them in `Results.extra`
         named = [(rank, i) for i, name in enumerate(table.columns) if (rank := NAME.rank(name)) is not None]
@@ -74,6 +68,11 @@ class Screen:
 
     def find(self, query: Query, cautions: Cautions) -> Findings:
         raise NotImplementedError
+
+    def count_as_input(self, impurity: Compound) -> None:
+        """Its measurements are used, so they must not be reported as matching nothing."""
+        if logbook := self.predictor.logbook:
+            logbook.matched |= logbook.keys_among([impurity])
 
     def suits(self, solvent: Solvent) -> bool:
         """Whether `--solvent all` includes it."""

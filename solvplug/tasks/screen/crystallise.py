@@ -82,8 +82,7 @@ class Crystallise(Screen):
                 "pred_impurity_mg_ml_solvent",
                 *interval_columns("impurity_dissolved_percent"),
             ]
-            if logbook := self.predictor.logbook:
-                logbook.matched |= logbook.keys_among([impurity])
+            self.count_as_input(impurity)
         self.own_columns += ["measure_next"]
 
     def find(self, query: Query, cautions: Cautions) -> Findings:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from solvplug.chem.units import ZERO_CELSIUS_K
+from solvplug.errors import SolvplugError
 from solvplug.formats.columns import MELTING_POINT, find_column
 from solvplug.formats.table import Table
 from solvplug.models.base import Floats
@@ -27,14 +28,19 @@ class Dissolve(Screen):
         table: Table,
         temperature_c: float | None = None,
         target_mg_ml: float | None = None,
+        temperature_c_column: Column = None,
+        temperature_k_column: Column = None,
         mp_column: Column = None,
         **shared: Any,
     ) -> None:
         super().__init__(table, **shared)
         grid = self.grid
         grid.mp_column = find_column(table.columns, MELTING_POINT, mp_column, "--mp-column")
+        temperature_columns = temperature_c_column, temperature_k_column
         if temperature_c is None:
-            grid.temperature_column = TemperatureColumn.find(table.columns)
+            grid.temperature_column = TemperatureColumn.find(table.columns, *temperature_columns)
+        elif temperature_columns != (None, None):
+            raise SolvplugError("give --temperature-c or a column of temperatures, not both")
         else:
             grid.temperatures_k = choose_temperatures([temperature_c], self.predictor.manifest, self.target)
         self._target = (

@@ -41,6 +41,7 @@ class Extract(Screen):
         if washes not in range(1, 101):
             raise SolvplugError(f"--washes must be a whole number from 1 to 100, not {washes}")
         self.grid.against = resolve_solvent("water")
+        self.grid.hold_at_room_temperature(table)
         self._washes, self._impurity = washes, impurity
         self._ratio = require_between("--volume-ratio", volume_ratio, 0, 10_000)
         self.title = (
@@ -61,6 +62,7 @@ class Extract(Screen):
             )
             self.own_columns += ["pred_impurity_log_p", "impurity_recovery_percent"]
             self.own_columns += interval_columns("log_selectivity")
+            self.count_as_input(impurity)
 
     def suits(self, solvent: Solvent) -> bool:
         return solvent.water_miscible == "no"

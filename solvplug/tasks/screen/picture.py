@@ -48,8 +48,11 @@ class Picture:
             for ranking in self.rankings[:MOST_PANELS]:
                 ranking.curves = solubility_curves(screen.predictor.model, ranking, screen.curve_span_c)
         title = "Predicted solubility in the best solvents" if kind == "temperature" else screen.title
+        source = screen.predictor.manifest.label
+        if any(measurements_of(screen.predictor.model, ranking) for ranking in self.rankings):
+            source += ", with measurements"
         return Chart(
-            f"{title} ({screen.predictor.manifest.label})",
+            f"{title} ({source})",
             kind,
             screen.quantities,
             self.rankings,
