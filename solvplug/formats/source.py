@@ -16,6 +16,8 @@ from solvplug.errors import SolvplugError
 from solvplug.formats import limits
 
 BLOCK_BYTES = 256 * 1024
+# Unpacked before any row is given, or millions would be predicted before the limit is reached.
+_PACKED_BYTES_ON_TRIAL = 192 * 1024
 
 
 class FileFault(SolvplugError):
@@ -46,15 +48,20 @@ class Source(io.RawIOBase):
         """The content, unpacked if it is gzipped."""
         try:
             buffered = io.BufferedReader(self)
-            stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == b"\x1f\x8b" else buffered
-            unpacked = 0
+            is_packed = buffered.peek(2)[:2] == b"\x1f\x8b"
+            stream = gzip.GzipFile(fileobj=buffered) if is_packed else buffered
+            unpacked, held = 0, []
             while block := _read_block(stream):
                 unpacked += len(block)
                 if unpacked > max(limits.GZIP_RATIO_APPLIES_FROM, limits.GZIP_RATIO * self._taken):
                     raise FileFault(
                         f"it unpacks to more than {limits.GZIP_RATIO} times its size, which is the limit"
                     )
-                yield block
+                held.append(block)
+                if not is_packed or self._taken > _PACKED_BYTES_ON_TRIAL:
+                    yield from held
+                    held.clear()
+            yield from held
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise FileFault(f"the gzip file is damaged or cut off ({error})") from None
         except OSError as error:

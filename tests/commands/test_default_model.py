@@ -3,7 +3,10 @@
 import math
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from rdkit import Chem
 
 import solvplug
@@ -35,6 +38,41 @@ def test_spellings_give_one_number_alone_or_in_a_batch(command, name):
     for group in SPELLINGS:
         [alone] = predict(group[0])[name]
         assert [next(together) for _ in group] == pytest.approx([alone] * len(group), abs=0.0011)
+
+
+LINKS = [
+    "C",
+    "C(=O)N",
+    "O",
+    "c1ccc(cc1)",
+    "c1cc([nH]n1)",
+    "[C@H](F)",
+    "S(=O)",
+    "C1CC2CC1CC2",
+    "C(C#N)",
+    "C=C",
+]
+ENDS = ["C", "O", "Cl", "C[N+](=O)[O-]", "C(=O)O", "c1ccc2ncccc2c1", "C12C3C4C1C5C2C3C45"]
+molecules = st.builds(
+    lambda links, end: Chem.MolFromSmiles("C" + "".join(links) + end),
+    st.lists(st.sampled_from(LINKS), max_size=5),
+    st.sampled_from(ENDS),
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=25)
+@given(solute=molecules, solvent=molecules, seed=st.integers(1, 1000))
+def test_any_spelling_of_a_pair_gives_one_result(solute, solvent, seed):
+    def spellings(mol):
+        styles = [{}, {"kekuleSmiles": True}, {"allBondsExplicit": True}, {"allHsExplicit": True}]
+        return [text for style in styles for text in Chem.MolToRandomSmilesVect(mol, 2, seed, **style)]
+
+    pairs = pd.DataFrame({"smiles": spellings(solute), "solvent": spellings(solvent)[::-1]})
+    result = solvplug.solvation(pairs)
+    assert set(result["status"]) in ({"ok"}, {"extrapolated"})
+    assert len(set(result["note"])) == 1
+    for name in ("pred_dg_kcal_mol", "pred_dg_kcal_mol_low", "pred_dg_kcal_mol_high"):
+        assert result[name] == pytest.approx([result[name][0]] * len(pairs), abs=0.0011)
 
 
 def test_molecules_without_bonds_are_solutes_and_solvents():
