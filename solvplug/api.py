@@ -2,7 +2,7 @@
 
 `compounds` is a SMILES or InChI, an RDKit molecule, an iterable of those, a DataFrame or a file's path.
 A solvent is a name, CAS number, SMILES or molecule; `"all"` is every built-in one that the model covers.
-`options` are the fields of `tasks.runner.Options`: salts, strict, jobs, smiles_column, format, results_first.
+`options` are the fields of `tasks.runner.Options`, such as salts, strict, jobs, scheduler and smiles_column.
 """
 
 from collections.abc import Iterable

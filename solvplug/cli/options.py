@@ -61,6 +61,9 @@ jobs_option = click.option(
     metavar="N",
     help="Use at most N cores. Default: all that are allowed, for a large job.",
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster of this scheduler, as tcp://HOST:8786."
+)
 input_options = combined(
     click.argument("input", required=False),
     click.option(
@@ -97,6 +100,7 @@ output_options = combined(
         help="Succeed even if every row fails, as one part of a split library may.",
     ),
     jobs_option,
+    scheduler_option,
 )
 
 

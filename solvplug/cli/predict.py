@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from solvplug.cli.chemprop_options import SeveralValues, column_options, reading_options
-from solvplug.cli.options import jobs_option
+from solvplug.cli.options import jobs_option, scheduler_option
 from solvplug.cli.progress import Progress
 from solvplug.formats.write import output_format as format_by_ending
 from solvplug.models.chemprop_features import MODES, Reading
@@ -67,6 +67,7 @@ def _without_effect(*names: str, **settings: Any) -> Any:
     "-n", "--num-workers", type=click.IntRange(min=0), help="Use at most this many cores, plus one."
 )
 @jobs_option
+@scheduler_option
 @click.option("-q", "quiet", count=True, help="Print only the messages about rows; twice, only errors.")
 @_without_effect("-v", is_flag=True)
 @_without_effect("-b", "--batch-size", type=int)
@@ -81,6 +82,7 @@ def command(
     output_format: str | None,
     num_workers: int | None,
     jobs: int | None,
+    scheduler: str | None,
     quiet: int,
     **flags: Any,
 ) -> None:
@@ -100,7 +102,8 @@ def command(
             progress=progress.update,
         )
         format = output_format or _format(path)
-        predict_file(test_path, model_paths, path, format, Flags(reading=reading, **flags), jobs, report)
+        chosen = Flags(reading=reading, **flags)
+        predict_file(test_path, model_paths, path, format, chosen, report, jobs, scheduler)
 
 
 def _format(path: Path) -> str:

@@ -106,7 +106,7 @@ def collect(
     options: Options,
     watch: Callable[[Run, Piece], None] = lambda run, piece: None,
 ) -> Result:
-    if options.jobs is None and not CAN_FORK:
+    if options.jobs is None and options.scheduler is None and not CAN_FORK:
         options = replace(options, jobs=1)  # a spawned worker would run the caller's unguarded script again
     with start(source, plan, options) as run:
         pieces = list(run.pieces())

@@ -13,7 +13,7 @@ from solvplug.tasks.correction.logbook import Logbook
 from solvplug.tasks.correction.model import CorrectedModel
 from solvplug.tasks.domain import check_domain
 from solvplug.tasks.query import Query
-from solvplug.zoo.catalog import find_model, load_model
+from solvplug.zoo.catalog import find_again, find_model, load_model
 
 DEFAULT_MODEL = "joint"
 ModelChoice = str | os.PathLike[str] | Model
@@ -45,7 +45,15 @@ class Predictor:
         self.model, self.logbook = CorrectedModel(self.model, logbook), logbook
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "model" or self._folder is None}
+        if self._folder is None:
+            return vars(self)
+        state = {key: value for key, value in vars(self).items() if key != "model"}
+        return state | {"_folder": Path(self._folder).absolute()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._folder is not None:
+            self._folder = find_again(self._folder, self.manifest)
 
     def chunk_rows(self, outputs_per_row: int = 1) -> int:
         """Input rows per chunk: few enough for flat memory and a lively progress bar."""

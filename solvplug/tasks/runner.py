@@ -29,6 +29,7 @@ class Options:
     salts: Salts = "refuse"
     strict: bool = False
     jobs: int | None = None
+    scheduler: str | None = None
     results_first: bool = False
     allow_all_failed: bool = False
 
@@ -74,7 +75,7 @@ class Run:
             keeps_cells,
         )
         chunks = in_chunks(self.table.rows, self.task.chunk_rows)
-        with closing(map_chunks(work, chunks, self.options.jobs)) as pieces:
+        with closing(map_chunks(work, chunks, self.options.jobs, self.options.scheduler)) as pieces:
             for piece in pieces:
                 self._count(piece)
                 self.logbook.matched |= piece.matched

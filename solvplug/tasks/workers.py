@@ -42,11 +42,19 @@ def in_chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def map_chunks(
-    work: Callable[[Item], Outcome], chunks: Iterable[Item], jobs: int | None = None
+    work: Callable[[Item], Outcome],
+    chunks: Iterable[Item],
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Generator[Outcome, None, None]:
     """Like `map`, in at most `jobs` processes, this one included. Each holds one chunk at a time."""
     if jobs is not None and jobs < 1:
         raise SolvplugError(f"--jobs must be at least 1, not {jobs}")
+    if scheduler is not None:
+        from solvplug.tasks.cluster import map_on_cluster
+
+        yield from map_on_cluster(work, iter(chunks), scheduler, jobs)
+        return
     jobs, remaining, started = jobs or allowed_cores(), iter(chunks), time.monotonic()
     for chunk in remaining:
         yield work(chunk)

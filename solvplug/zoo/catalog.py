@@ -72,6 +72,18 @@ def find_model(reference: Reference) -> Path:
     raise SolvplugError(_not_found(text))
 
 
+def find_again(folder: Path, manifest: Manifest) -> Path:
+    """The very same model on a worker, whose machine may have it installed in another place."""
+    installed = (other for other in installed_models() if label_of(other) == manifest.label)
+    for candidate in (folder, *installed):
+        if (candidate / MANIFEST_FILE).is_file() and read_manifest(candidate) == manifest:
+            return candidate
+    raise SolvplugError(
+        f"a worker does not have the model {manifest.label} of {folder}: give a model's folder on a shared"
+        " disk, or run `solvplug models install` on every machine"
+    )
+
+
 def _find_installed(text: str) -> Path | None:
     matches = [folder for folder in installed_models() if text in (folder.parent.name, label_of(folder))]
     newest = [folder for folder in matches if folder.name == matches[-1].name]

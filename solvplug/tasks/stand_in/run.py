@@ -40,8 +40,9 @@ def predict_file(
     output: Path,
     format: str,
     flags: Flags,
-    jobs: int | None,
     report: Report,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> None:
     with ExitStack() as stack:
         folders, files = _model_folders(models, flags, stack, report)
@@ -60,7 +61,7 @@ def predict_file(
         ]
         total = predicted = 0
         chunks = in_chunks(table.rows, scorer.chunk_rows)
-        for scored in stack.enter_context(closing(map_chunks(scorer, chunks, jobs))):
+        for scored in stack.enter_context(closing(map_chunks(scorer, chunks, jobs, scheduler))):
             for writer, layout, cells in zip(writers, layouts, scored.cells, strict=True):
                 writer.write_rows(layout.rows(scored, cells))
             for number, message in sorted(scored.messages.items()):
