@@ -72,7 +72,7 @@ class Trial:
         rows = np.concatenate(given)
         same: Mask = np.isin(self.pair, self.pair[rows])
         new = ~np.isin(np.arange(len(truth)), rows)
-        return {"other": table[~same], "same": table[same & new], "all": table[new]}
+        return {"other": table[~same], "same": table[same & new]}
 
     def advised(self, given: list[Indices], drawn: list[Indices]) -> list[Indices]:
         """`given`, and for each solute the drawn row in the solvent that `measure_next` marks."""
@@ -94,26 +94,18 @@ def report(trial: Trial, draws: int, seed: int) -> str:
             given = trial.advised(given, drawn)
             by_advice[count].append(trial.scores(given))
     heads = ["Values given", "RMSE without", "RMSE with", "Fall", "90% interval covers", "Its width"]
-    choice = [
-        [
-            str(n),
-            *(
-                f"{_rmse(_pooled(by[n], k))[1]:.2f}"
-                for k in ("other", "all")
-                for by in (by_chance, by_advice)
-            ),
-        ]
-        for n in ADVISED_COUNTS
-    ]
-    kinds = ("Not measured: random", "Not measured: marked", "All: random", "All: marked")
+    errors = pd.Series(trial.plain.value - trial.data.values)
+    unshared = errors - errors.groupby(trial.batch.solute_index).transform("mean")
+    before, after = _rmse(np.column_stack([errors, unshared]))
     parts = [
         f"{len(trial.batch.solutes)} solutes, {len(trial.data):,} rows, {draws} draws.",
         "In the solvents not measured:",
         markdown_table(heads, [_summary(n, _pooled(by_chance[n], "other")) for n in COUNTS]),
         "In the measured solvents, at other temperatures or from other laboratories:",
         markdown_table(heads, [_summary(n, _pooled(by_chance[n], "same")) for n in (1, 5)]),
-        "RMSE after measuring random solvents, or those that `measure_next` marks:",
-        markdown_table(["Values given", *kinds], choice),
+        "In the solvents not measured, after measuring those that `measure_next` marks:",
+        markdown_table(heads, [_summary(n, _pooled(by_advice[n], "other")) for n in ADVISED_COUNTS]),
+        f"Knowing each solute's mean error exactly would lower the RMSE by {1 - after / before:.0%}.",
     ]
     return "\n\n".join(part.strip() for part in parts)
 

@@ -7,7 +7,7 @@ from rdkit import Chem
 
 import solvplug
 from solvplug import SolvplugError
-from solvplug.tasks.correction.logbook import MAX_PER_COMPOUND
+from solvplug.tasks.correction.logbook import MAX_BOUNDS_PER_COMPOUND, MAX_PER_COMPOUND
 from solvplug.tasks.correction.reading import read_logbook
 from tests.correction.bench import LikeModel, above, shift, solubility, table
 from tests.screens.listed_model import BENZOIC_ACID, PHENOL
@@ -104,6 +104,7 @@ def test_a_row_that_is_not_used_is_reported_and_changes_nothing(change, reason):
         (table(("ethanol", "n.d.")), "no row can be used"),
         (table(), "has no rows"),
         (table(*[("ethanol", -1)] * (MAX_PER_COMPOUND + 1)), "over 1,000 measurements"),
+        (table(*[("ethanol", ">-1")] * (MAX_BOUNDS_PER_COMPOUND + 1)), "over 200 bounds"),
         ("no-such-file.csv", "no-such-file.csv"),
         ([("ethanol", -1)], "a path or a DataFrame"),
     ],

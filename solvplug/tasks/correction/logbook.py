@@ -14,6 +14,7 @@ from solvplug.chem.structure import Compound
 from solvplug.errors import SolvplugError
 
 MAX_PER_COMPOUND = 1000
+MAX_BOUNDS_PER_COMPOUND = 200  # each is fitted in turn, many times over
 _MOST_NOTICES, _MOST_LINES_NAMED = 20, 8
 
 
@@ -42,6 +43,8 @@ class Logbook:
         own += measurements
         if len(own) > MAX_PER_COMPOUND:
             raise SolvplugError(f"over {MAX_PER_COMPOUND:,} measurements of {Chem.MolToSmiles(mol)}")
+        if sum(bool(measurement.bound) for measurement in own) > MAX_BOUNDS_PER_COMPOUND:
+            raise SolvplugError(f"over {MAX_BOUNDS_PER_COMPOUND} bounds for {Chem.MolToSmiles(mol)}")
         self._masses.add(units.molar_mass(mol))
         self._skeletons.add(_skeleton(key))
 

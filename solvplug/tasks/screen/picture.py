@@ -49,7 +49,7 @@ class Picture:
                 ranking.curves = solubility_curves(screen.predictor.model, ranking, screen.curve_span_c)
         title = "Predicted solubility in the best solvents" if kind == "temperature" else screen.title
         source = screen.predictor.manifest.label
-        if any(measurements_of(screen.predictor.model, ranking) for ranking in self.rankings):
+        if self._has_measurements():
             source += ", with measurements"
         return Chart(
             f"{title} ({source})",
@@ -66,13 +66,12 @@ class Picture:
 
             self.canvas.draw(lambda: draw_chart(self.chart()))
 
+    def _has_measurements(self) -> bool:
+        model = self._screen.predictor.model
+        return self._screen.target == "log_s" and any(measurements_of(model, each) for each in self.rankings)
+
     def _has_curves_beside_its_bars(self) -> bool:
-        screen = self._screen
-        if self.compounds > 1 or screen.target != "log_s":
-            return False
-        return "hot_c" in screen.own_columns or bool(
-            measurements_of(screen.predictor.model, self.rankings[0])
-        )
+        return self.compounds == 1 and ("hot_c" in self._screen.own_columns or self._has_measurements())
 
 
 @contextmanager
