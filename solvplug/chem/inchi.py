@@ -1,5 +1,7 @@
 """InChI input. An InChI leaves mobile hydrogens unplaced, and RDKit puts an amide's on its oxygen."""
 
+import re
+
 from rdkit import Chem
 from rdkit.Chem import Mol
 from rdkit.Chem.MolStandardize import rdMolStandardize
@@ -8,6 +10,8 @@ from solvplug.chem.parsing import sanitise
 from solvplug.errors import RowError
 
 _IMIDIC_ACID = Chem.MolFromSmarts("[O,S;H1;X2]-[C]=[N;X2]")
+_AMIDE, _ACID = Chem.MolFromSmarts("O=C-[N;!H0;+0]"), Chem.MolFromSmarts("O=C-[OH]")
+_GROUP_OF_TWO_ATOMS = re.compile(r"\(H2?,\d+,\d+\)")  # that share mobile hydrogens
 _MAX_TAUTOMERS = 50
 
 
@@ -20,10 +24,15 @@ def parse_inchi(text: str) -> tuple[Mol, list[str]]:
     if "(H" not in text or "/f" in text:
         return mol, []
     _restore_amides(mol)
-    mol, choices = _best_tautomer(mol)
-    return mol, [
-        f"an InChI does not fix the tautomer: read as {Chem.MolToSmiles(mol)}"
-    ] if choices > 1 else []
+    amides, acids = (len(mol.GetSubstructMatches(group)) for group in (_AMIDE, _ACID))
+    # Listing tautomers takes milliseconds, and plain amides and acids leave none to choose from.
+    if text.count("(H") == len(_GROUP_OF_TWO_ATOMS.findall(text)) == amides + acids:
+        had_a_choice = amides > 0
+    else:
+        mol, choices = _best_tautomer(mol)
+        had_a_choice = choices > 1
+    note = f"an InChI does not fix the tautomer: read as {Chem.MolToSmiles(mol)}"
+    return mol, [note] * had_a_choice
 
 
 def _restore_amides(mol: Mol) -> None:

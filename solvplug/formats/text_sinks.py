@@ -84,6 +84,8 @@ def _as_text(cell: str) -> str:
 
 def _field_value(cell: str) -> str:
     """The cell's lines, less blank ones and with a space before any that would end the field or record."""
+    if cell[:1] not in "$> " and cell.isprintable():
+        return cell + "\n"
     lines = [line for line in re.split(r"[\r\n]", cell) if line.strip()]
     return "".join(
         f" {line}\n" if line.startswith("$$$$") or FIELD_HEADER.fullmatch(line) else f"{line}\n"

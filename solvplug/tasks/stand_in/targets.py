@@ -24,7 +24,8 @@ _SOURCES: dict[str, tuple[Any, str]] = {
 
 class TargetScorer:
     def __init__(self, model: ModelChoice, table: Table, flags: Flags) -> None:
-        manifest = Predictor(model).manifest
+        predictor = Predictor(model)
+        manifest = predictor.manifest
         if flags.reading != Reading() or flags.featuriser_mode or flags.uncertainty_method != "none":
             raise SolvplugError(
                 f"{manifest.label} is not a chemprop model, so featuriser and uncertainty flags do not apply:"
@@ -41,6 +42,7 @@ class TargetScorer:
         for kind in dict.fromkeys(_SOURCES[target][0] for target in self.columns[0]):
             where = {"solvent": "1-octanol"} if kind is Partition else {"solvent_column": solvent}
             self._tasks[kind] = kind(table, model=model, **where)
+            self._tasks[kind].predictor = predictor  # one for all, so that a molecule is encoded once
         self.chunk_rows = min(task.chunk_rows for task in self._tasks.values())
         _require_understood(flags.descriptors_columns, manifest.input_columns, manifest.label)
 
