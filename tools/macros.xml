@@ -81,6 +81,9 @@ $compounds.text
             <param argument="--strict" type="boolean" truevalue="--strict" falsevalue="" checked="false" label="Stop at the first row that fails" help="Otherwise the row is marked as failed, with the reason, and the rest go on."/>
         </section>
     </xml>
+    <xml name="allow_all_failed">
+        <param argument="--allow-all-failed" type="boolean" truevalue="--allow-all-failed" falsevalue="" checked="false" label="Give a table even if every row fails" help="Turn this on for the parts of a split library, so that a part that holds only salts does not stop the merge."/>
+    </xml>
     <token name="@COMPOUNDS@"><![CDATA[
 #if $compounds.source == 'pasted'
     '$pasted'

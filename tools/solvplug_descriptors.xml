@@ -10,6 +10,7 @@ solvplug descriptors
 @COMPOUNDS@
 @SOLVENTS@
 @SOLVENT_COLUMN@
+$reading.allow_all_failed
 --conformers $conformers
 @RESULTS@
 @NAME_COLUMNS@
@@ -22,6 +23,7 @@ solvplug descriptors
         <expand macro="output_format"/>
         <expand macro="reading">
             <expand macro="solvent_column"/>
+            <expand macro="allow_all_failed"/>
         </expand>
     </inputs>
     <outputs>

@@ -10,6 +10,7 @@ solvplug partition
 @COMPOUNDS@
 @SOLVENTS@
 @SOLVENT_COLUMN@
+$reading.allow_all_failed
 #if $against
     --against ${quote(str($against))}
 #end if
@@ -26,6 +27,7 @@ solvplug partition
         <expand macro="output_format"/>
         <expand macro="reading">
             <expand macro="solvent_column"/>
+            <expand macro="allow_all_failed"/>
         </expand>
     </inputs>
     <outputs>

@@ -10,6 +10,7 @@ solvplug solubility
 @COMPOUNDS@
 @SOLVENTS@
 @SOLVENT_COLUMN@
+$reading.allow_all_failed
 #for $row in $temperatures
     --temperature-c $row.temperature_c
 #end for
@@ -38,6 +39,7 @@ solvplug solubility
             <expand macro="solvent_column"/>
             <expand macro="column" argument="--temperature-c-column" label="Column of temperatures in °C" help="Needed only if it is not headed temperature_c."/>
             <expand macro="column" argument="--mp-column" label="Column of measured melting points in °C" help="Needed only if it is not headed mp_c."/>
+            <expand macro="allow_all_failed"/>
         </expand>
     </inputs>
     <outputs>

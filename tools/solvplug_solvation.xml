@@ -10,6 +10,7 @@ solvplug solvation
 @COMPOUNDS@
 @SOLVENTS@
 @SOLVENT_COLUMN@
+$reading.allow_all_failed
 @MODEL@
 @RESULTS@
 @NAME_COLUMNS@
@@ -22,6 +23,7 @@ solvplug solvation
         <expand macro="output_format"/>
         <expand macro="reading">
             <expand macro="solvent_column"/>
+            <expand macro="allow_all_failed"/>
         </expand>
     </inputs>
     <outputs>

@@ -1,4 +1,4 @@
-"""Run a real Galaxy with the solvplug suite: `python scripts/galaxy serve|lint|test`.
+"""Run a real Galaxy with the solvplug suite: `python scripts/galaxy serve|lint|test|time`.
 
 Galaxy's pins conflict with TensorFlow's, so it gets an environment of its own. This file makes that
 environment, once for each set of pins, and hands over to `commands.py` inside it.
@@ -20,9 +20,11 @@ def galaxy_environment() -> Path:
     folder = CACHE / f"galaxy-{hashlib.sha256(pins.read_bytes()).hexdigest()[:12]}"
     finished = folder / "ready"
     if not finished.exists():
-        print(f"Installing Galaxy into {folder} (1.3 GB)", flush=True)
+        print(f"Installing Galaxy into {folder} (1.3 GB)", file=sys.stderr)
         subprocess.run(["uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder], check=True)
-        subprocess.run(["uv", "pip", "install", "--quiet", "--python", folder, "-r", pins], check=True)
+        # Inside the checkout, uv would apply solvplug's own pins.
+        install = ["uv", "pip", "install", "--quiet", "--python", folder, "-r", pins]
+        subprocess.run(install, cwd=folder, check=True)
         finished.touch()
     return folder
 

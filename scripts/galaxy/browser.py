@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import suite
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 from server import Server
 
 PATIENCE_MS = 300_000
@@ -30,4 +30,55 @@ def open_page(server: Server) -> Iterator[Page]:
 
 
 def new_user_screens_a_csv_from_excel(server: Server, screenshot: Path | None) -> None:
-    pass
+    with open_page(server) as page:
+        page.goto("/")
+        _upload(page, suite.TEST_DATA / "compounds.csv")
+        _run_with_defaults(page, "Find a crystallisation solvent")
+
+        _dataset(page, 2).locator(".display-btn").click()
+        table = page.locator(".dataset-view")
+        expect(table.get_by_role("columnheader", name="yield_percent", exact=True)).to_be_visible()
+        expect(table.get_by_role("cell", name="paracetamol", exact=True).first).to_be_attached()
+
+        _dataset(page, 3).locator(".display-btn").click()
+        picture = page.locator(".dataset-view img")
+        expect(picture).to_be_visible()
+        page.wait_for_function("image => image.naturalWidth > 400", arg=picture.element_handle())
+        if screenshot:
+            page.screenshot(path=screenshot)
+
+        _open_in_editor(page, "Choose a crystallisation solvent")
+        expect(page.locator("[node-label='Rank solvents'] [input-name='measured']")).to_be_visible()
+        expect(page.locator(".workflow-node .node-error")).to_have_count(0)
+        expect(page.get_by_text("Issues loading this workflow")).to_have_count(0)
+
+
+def _upload(page: Page, file: Path) -> None:
+    """Upload with the type left on Auto-detect."""
+    page.locator("#activity-upload").click()
+    with page.expect_file_chooser() as chooser:
+        page.locator("#regular #btn-local").click()
+    chooser.value.set_files(file)
+    page.locator("#regular #btn-start").click()
+    page.locator("#regular #btn-close").click()
+    _dataset(page, 1)
+
+
+def _run_with_defaults(page: Page, tool: str) -> None:
+    page.locator("[data-description='panel toolbox']").get_by_text("solvplug", exact=True).click()
+    page.get_by_role("link", name=tool).click()
+    page.locator("button#execute").first.click()
+
+
+def _dataset(page: Page, number: int) -> Locator:
+    """The history's dataset of that number, once it has finished well."""
+    item = f"#current-history-panel [data-hid='{number}']"
+    page.locator(f"{item}[data-state='ok'], {item}[data-state='error']").wait_for()
+    assert page.locator(item).get_attribute("data-state") == "ok", f"Dataset {number} failed."
+    return page.locator(item)
+
+
+def _open_in_editor(page: Page, workflow: str) -> None:
+    page.goto("/workflows/list")
+    card = page.locator(".workflow-card", has_text=workflow).first
+    card.locator("[id^='g-card-action-workflow-edit-']").click()

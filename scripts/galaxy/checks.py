@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ from galaxy.tool_util.verify.interactor import GalaxyInteractorApi, verify_tool
 from galaxy.util.wait import wait_on
 from server import Server
 
-TESTS_AT_ONCE = 2
+TESTS_AT_ONCE = 3  # a test spends much of its time waiting for Galaxy's queues
 TEST_LIMIT_S = 900
 
 
@@ -48,6 +49,7 @@ def run_tests(server: Server, scratch: Path, only: list[str], screenshot: Path |
         tests[f"workflow {file.name}"] = partial(_test_workflow, server, file, scratch)
     tests["browser"] = partial(browser.new_user_screens_a_csv_from_excel, server, screenshot)
     tests["data manager"] = partial(scenarios.installed_model_predicts_and_is_never_replaced, server)
+    tests["chain"] = partial(scenarios.results_feed_the_next_tool, server)
     # The count comes from the files, so that a tool that Galaxy could not load fails.
     for file in suite.wrappers() + suite.data_managers():
         tool = ElementTree.parse(file).getroot()
@@ -70,12 +72,13 @@ def report(outcomes: list[Outcome]) -> int:
 
 
 def _run(name: str, test: Callable[[], None]) -> Outcome:
-    problem = ""
+    problem, start = "", time.monotonic()
     try:
         test()
     except Exception:
         problem = traceback.format_exc(limit=-3)
-    print(f"FAILED  {name}\n{problem}" if problem else f"passed  {name}", flush=True)
+    label = f"{name} ({time.monotonic() - start:.0f} s)"
+    print(f"FAILED  {label}\n{problem}" if problem else f"passed  {label}", flush=True)
     return Outcome(name, problem)
 
 
@@ -123,6 +126,7 @@ def _test_workflow(server: Server, file: Path, scratch: Path) -> None:
 
 
 def _require_success(records: list[dict[str, Any]]) -> None:
-    if {record.get("status") for record in records} != {"success"}:
+    # A test that expects a failure also "succeeds" if Galaxy refuses its form, and no job runs.
+    if {(record.get("status"), record.get("execution_problem")) for record in records} != {("success", None)}:
         fields = ("status", "execution_problem", "output_problems")
         raise AssertionError([{field: record.get(field) for field in fields} for record in records])

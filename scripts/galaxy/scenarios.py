@@ -1,48 +1,42 @@
 """Tests of several steps, which a wrapper's own tests cannot express."""
 
-from typing import Any
+import csv
 
 import suite
+from history import History
 from server import Server
 
 AWKWARD_NAME = """it's a "model"; $(echo x) $HOME"""
 
 
-class History:
-    def __init__(self, server: Server, name: str) -> None:
-        self.api = server.api
-        self.id = self.api.histories.create_history(name)["id"]
-
-    def upload(self, file: str, name: str) -> dict[str, str]:
-        """Upload with the type left to Galaxy, as people do."""
-        path = str(suite.TOOLS / "test-data" / file)
-        started = self.api.tools.upload_file(path, self.id, file_name=name)
-        return {"src": "hda", "id": started["outputs"][0]["id"]}
-
-    def run(self, tool_id: str, values: dict[str, Any]) -> dict[str, Any]:
-        job_id = self.api.tools.run_tool(self.id, tool_id, values)["jobs"][0]["id"]
-        self.api.jobs.wait_for_job(job_id, interval=1, maxwait=900, check=False)
-        return dict(self.api.jobs.show_job(job_id, full_details=True))
-
-    def text(self, job: dict[str, Any], output: str) -> str:
-        assert job["state"] == "ok", job["stderr"]
-        return str(self.api.datasets.download_dataset(job["outputs"][output]["id"]).decode())
-
-
 def installed_model_predicts_and_is_never_replaced(server: Server) -> None:
     history = History(server, "Data manager")
-    pack = history.upload("tiny-2.zip", AWKWARD_NAME)
-    compounds = {"compounds|dataset": history.upload("compounds.sdf", AWKWARD_NAME)}
-    assert "tiny@2" in history.text(history.run("solvplug_install_model", {"packed": pack}), "entry")
+    pack = history.upload(suite.TEST_DATA / "tiny-2.zip", AWKWARD_NAME)
+    history.run("solvplug_install_model", {"packed": pack})
 
-    again = history.run("solvplug_install_model", {"packed": pack})
+    again = history.attempt("solvplug_install_model", {"packed": pack})
     assert again["state"] == "error"
     assert "tiny@2 is already installed" in again["stderr"]
 
+    compounds = {"compounds|dataset": history.upload(suite.TEST_DATA / "compounds.sdf", AWKWARD_NAME)}
     installed = history.run("solvplug_solvation", compounds | {"model|installed": "tiny@2"})
     uploaded = history.run(
         "solvplug_solvation", compounds | {"model|source": "history", "model|packed": pack}
     )
-    table = history.text(installed, "table")
+    table = history.text(installed["table"])
     assert table.count("\ttiny@2\t") == 3
-    assert table == history.text(uploaded, "table")
+    assert table == history.text(uploaded["table"])
+
+
+def results_feed_the_next_tool(server: Server) -> None:
+    """From an Excel workbook to an SDF, to a table, to another table."""
+    history = History(server, "Chain")
+    dataset = history.upload(suite.TEST_DATA / "compounds.xlsx", AWKWARD_NAME)
+    dataset = history.run("solvplug_partition", {"compounds|dataset": dataset, "output_format": "sdf"})["sdf"]
+    for tool_id in ("solvplug_solvation", "solvplug_solubility"):
+        dataset = history.run(tool_id, {"compounds|dataset": dataset, "solvent": ["64-17-5"]})["table"]
+
+    rows = list(csv.DictReader(history.text(dataset).splitlines(), dialect=csv.excel_tab))
+    assert [row["Batch"] for row in rows] == [f"A-00{number}" for number in range(1, 7)]
+    for column in ("pred_log_p", "pred_dg_kcal_mol", "pred_log_s"):
+        assert [bool(row[column]) for row in rows] == [True] * 5 + [False], f"{column}: {rows}"

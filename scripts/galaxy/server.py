@@ -5,10 +5,11 @@ import os
 import secrets
 import signal
 import socket
+import sqlite3
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import requests
 import suite
 import yaml
 from bioblend.galaxy import GalaxyInstance
-from settings import USER, write_settings
+from settings import DATABASES, USER, write_settings
 
 START_LIMIT_S = 900
 
@@ -45,12 +46,12 @@ def running_galaxy(state: Path, port: int = 0) -> Iterator[Server]:
     os.environ["GALAXY_CONFIG_FILE"] = str(write_settings(state, url, bootstrap_key, _id_secret(state)))
     web = ["galaxy-web", "--config", os.environ["GALAXY_CONFIG_FILE"], "--bind", address]
     worker = ["celery", "--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "1"]
-    worker += ["--queues", "celery,galaxy.internal,galaxy.external", "--loglevel", "INFO"]
+    worker += ["--queues", "galaxy.internal", "--loglevel", "INFO", "--without-mingle", "--without-gossip"]
     web_log, worker_log = state / "galaxy.log", state / "worker.log"
     with ExitStack() as processes:
+        for name in DATABASES:
+            processes.enter_context(_write_ahead_log(state / name))
         web_process = processes.enter_context(_process_group(web, web_log))
-        # The worker needs the database, which the web server makes before it loads the tools.
-        _wait(web_process, web_log, lambda: "Parsing the tool configuration" in web_log.read_text())
         worker_process = processes.enter_context(_process_group(worker, worker_log))
         _wait(web_process, web_log, lambda: _answers(url))
         _wait(worker_process, worker_log, lambda: " ready." in worker_log.read_text())
@@ -85,6 +86,15 @@ def _id_secret(state: Path) -> str:
     if not file.exists():
         file.write_text(secrets.token_hex(16))
     return file.read_text()
+
+
+@contextmanager
+def _write_ahead_log(database: Path) -> Iterator[None]:
+    """In SQLite's default mode a reader can make a commit fail, from which Celery never recovers."""
+    # While one connection stays open, Galaxy's short ones do not rebuild the log each time.
+    with closing(sqlite3.connect(database)) as connection:
+        connection.executescript("PRAGMA journal_mode=WAL; SELECT * FROM sqlite_schema;")
+        yield
 
 
 @contextmanager

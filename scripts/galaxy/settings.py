@@ -10,6 +10,7 @@ import suite
 import yaml
 
 USER = "chemist@example.org"
+DATABASES = ("galaxy.sqlite", "queue.sqlite", "results.sqlite")
 STOCK_TOOLS = Path(sysconfig.get_path("purelib")) / "galaxy" / "tools" / "bundled"
 OFFLINE = {
     "conda_auto_init": False,
@@ -30,11 +31,17 @@ OFFLINE = {
 
 def write_settings(state: Path, url: str, bootstrap_key: str, id_secret: str) -> Path:
     """Lay out `state`, keeping any histories and installed models in it, and return its galaxy.yml."""
+    galaxy, queue, results = (
+        f"sqlite:///{state / name}?isolation_level=IMMEDIATE&timeout=120" for name in DATABASES
+    )
+    two_jobs_fill_the_cores = {"runner": "local", "local_slots": max(1, (os.cpu_count() or 1) // 2)}
     settings = OFFLINE | {
         "data_dir": str(state / "data"),
         "managed_config_dir": str(state / "config"),
-        "database_connection": f"sqlite:///{state}/galaxy.sqlite?isolation_level=IMMEDIATE",
-        "amqp_internal_connection": f"sqlalchemy+sqlite:///{state}/queue.sqlite?isolation_level=IMMEDIATE",
+        "database_connection": galaxy,
+        "amqp_internal_connection": "memory://",
+        "celery_conf": {"broker_url": f"sqlalchemy+{queue}", "result_backend": f"db+{results}"},
+        "calculate_dataset_hash": "never",
         "tool_config_file": _write(state / "config/tool_conf.xml", _toolbox()),
         "tool_sheds_config_file": _write(state / "config/tool_sheds_conf.xml", "<tool_sheds/>"),
         "tool_data_path": _write_data_tables(state / "tool-data"),
@@ -57,7 +64,7 @@ def write_settings(state: Path, url: str, bootstrap_key: str, id_secret: str) ->
         "metadata_strategy": "directory_celery",
         "job_config": {
             "runners": {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}},
-            "execution": {"default": "local", "environments": {"local": {"runner": "local"}}},
+            "execution": {"default": "local", "environments": {"local": two_jobs_fill_the_cores}},
         },
     }
     return Path(_write(state / "config/galaxy.yml", yaml.safe_dump({"galaxy": settings})))

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / "tools"
 DATA_MANAGER = TOOLS / "data_manager"
+TEST_DATA = TOOLS / "test-data"
 WORKFLOWS = TOOLS / "workflows"
 
 

@@ -9,9 +9,8 @@ DATA = Path(__file__).parents[2] / "tools/test-data"
 @pytest.mark.parametrize("parts", [2, 50])
 def test_predicting_in_parts_gives_the_table_of_one_run(file, parts, solvplug_cli, tmp_path):
     library = tmp_path / "library.dat"
-    # The salt fails, and a part in which every row fails is an error.
-    library.write_bytes((DATA / file).read_bytes().replace(b"[Na+].[O-]", b"O"))
-    options = ["--model", "mlsolva-gcn", "--results-first"]
+    library.write_bytes((DATA / file).read_bytes())
+    options = ["--model", "mlsolva-gcn", "--results-first", "--allow-all-failed"]
     files = solvplug_cli("split", library, "--parts", parts, "-o", tmp_path / "parts").stdout.splitlines()
     whole = solvplug_cli("solvation", library, *options)
     assert files == sorted(files)

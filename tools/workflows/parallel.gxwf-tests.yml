@@ -1,7 +1,7 @@
-- doc: Six compounds in two parts come back whole and in order
+- doc: Six compounds come back whole and in order, though the last part holds only a salt
   job:
     library: {class: File, path: ../test-data/compounds.csv, filetype: csv}
-    parts: 2
+    parts: 4
     solvent: EtOH
   outputs:
     predictions:

@@ -44,6 +44,7 @@ steps:
       compounds: {source: dataset}
       model: {source: installed, installed: joint@1}
       output_format: tsv
+      reading: {allow_all_failed: true}
     out:
       table: {hide: true}
   Merge:
