@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -69,10 +69,10 @@ BLEND = {
 class Plan:
     teacher: Schedule
     student: Schedule
-    teachers: int = 2
-    trees: int = 1200
-    shape: Shape = field(default_factory=Shape)
-    seed: int = 0
+    teachers: int
+    trees: int
+    shape: Shape
+    seed: int
 
 
 @dataclass
@@ -104,13 +104,14 @@ class School:
         """It starts as the first teacher."""
 
         def train() -> dict[str, np.ndarray]:
-            labels = pd.concat(
-                [self.labels, self._cached("lessons", blend, self._lessons)], ignore_index=True
-            )
+            labels = pd.concat([self.labels, self.lessons()], ignore_index=True)
             return self._fit(self.teacher(0), labels, STUDENT, self.plan.student, self.plan.seed)
 
-        blend = (BLEND, self.plan.teachers, self.plan.trees)
-        return Network(self.plan.shape, self._cached("student", (blend, STUDENT, self.plan.student), train))
+        settings = self._teaching, STUDENT, self.plan.student
+        return Network(self.plan.shape, self._cached("student", settings, train))
+
+    def lessons(self) -> pd.DataFrame:
+        return self._cached("lessons", self._teaching, self._lessons)
 
     def opinions(self, rows: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, list[tuple[float, Floats]]]]:
         """For each task: its share of `rows`, and each teacher's weight and values."""
@@ -138,6 +139,10 @@ class School:
                     )
                 found.append((blend.kernel, value))
             yield asked, found
+
+    @property
+    def _teaching(self) -> object:
+        return BLEND, self.plan.teachers, self.plan.trees
 
     def _lessons(self) -> pd.DataFrame:
         computed_only = np.setdiff1d(self.labels.solute, self.labels.solute[self.labels.task.isin(TASKS)])

@@ -20,8 +20,8 @@ class KnownSolute(NamedTuple):
     log_size: tf.Tensor
     near_rarity: tf.Tensor  # by task: 1 if no atom's surroundings out to one bond were seen, 0 if all often
     far_rarity: tf.Tensor  # the same out to two bonds
-    unseen_share: tf.Tensor  # of atoms whose surroundings out to one bond are in no table
-    rare_atoms: tf.Tensor
+    unseen_share: tf.Tensor  # of atoms whose surroundings out to one bond were never measured
+    rare_atoms: tf.Tensor  # of a rare kind, or other than C, N and O and in such surroundings
 
 
 class KnownSolvent(NamedTuple):
@@ -33,7 +33,8 @@ class KnownSolvent(NamedTuple):
 
 def tabulate(solutes: Library, solvents: Library, labels: pd.DataFrame) -> dict[str, np.ndarray]:
     columns = [_molecule_counts(solutes, labels[labels.task == task], [1, 2]) for task in TASKS]
-    columns += [_molecule_counts(solutes, labels, [radius]) for radius in (1, 0)]
+    measured = labels[labels.task.isin(TASKS)]
+    columns += [_molecule_counts(solutes, measured, [radius]) for radius in (1, 0)]
     indices = np.arange(len(solvents.sizes))
 
     def solute_counts(rows: pd.Series) -> np.ndarray:
@@ -58,13 +59,17 @@ def tabulate(solutes: Library, solvents: Library, labels: pd.DataFrame) -> dict[
 
 def know_solutes(features: Features, size: tf.Tensor, tables: Mapping[str, tf.Tensor]) -> KnownSolute:
     hashes = tf.cast(features.environments[..., :3], tf.int32)
-    own, near, far = tf.unstack(tf.cast(tf.gather(tables["environment_counts"], hashes), tf.float32), axis=2)
+    counts = tf.cast(tf.gather(tables["environment_counts"], hashes), tf.float32)
+    counts = tf.reshape(counts, tf.concat([tf.shape(hashes)[:2], [3 * (len(TASKS) + 2)]], 0))
 
-    def total(atoms: tf.Tensor) -> tf.Tensor:
-        return tf.reduce_sum(tf.cast(atoms, tf.float32) * features.present, 1)
+    def totals(atoms: tf.Tensor, counted: tf.Tensor = features.present) -> list[tf.Tensor]:
+        """By radius. Summing every column and choosing afterwards is the quicker way in onnxruntime."""
+        summed = tf.matmul(counted, tf.cast(atoms, tf.float32), transpose_a=True)
+        return tf.split(tf.squeeze(summed, 1), 3, axis=-1)
 
-    near_rarity, far_rarity = (total(1 / (1 + counts[..., : len(TASKS)])) / size for counts in (near, far))
-    unseen, rare = total(near[..., -2:-1] < 1), total(own[..., -1:] < _RARE_ATOM)
+    near_rarity, far_rarity = (sums[:, : len(TASKS)] / size for sums in totals(1 / (1 + counts))[1:])
+    unseen, rare = totals(counts < 1)[1][:, -2:-1], totals(counts < _RARE_ATOM)[0][:, -1:]
+    rare += totals(counts < 1, features.uncommon)[1][:, -2:-1]
     return KnownSolute(tf.math.log(size), near_rarity, far_rarity, unseen / size, rare)
 
 

@@ -24,44 +24,54 @@ SIGNATURE = (
 class Features(NamedTuple):
     values: tf.Tensor  # [molecules, atoms, features]
     present: tf.Tensor  # [molecules, atoms, 1]: 0 for padding
+    uncommon: tf.Tensor  # [molecules, atoms, 1]: 1 for an element other than C, N and O
     adjacency: tf.Tensor  # [molecules, atoms, atoms]
     environments: tf.Tensor  # [molecules, atoms, 4]: hashes of the surroundings out to 0, 1, 2 and 3 bonds
 
 
 def featurise(atoms: tf.Tensor, bonds: tf.Tensor, rings: tf.Tensor) -> Features:
     atoms, bonds, rings = (tf.cast(tensor, tf.float32) for tensor in (atoms, bonds, rings))
-    number, hydrogens, charge = tf.split(atoms, 3, axis=-1)
+    # One number for each atom is kept as [molecules, atoms] for as long as it can be, because onnxruntime
+    # is ten times slower at arithmetic on a last axis of length 1.
+    number, hydrogens, charge = tf.unstack(atoms, axis=-1)
     present, adjacency = tf.minimum(number, 1.0), tf.minimum(bonds, 1.0)
-    element, degree = _is(number, list(VOLUMES)), _count(adjacency)
-    ring_sizes = tf.matmul(rings, _is(tf.minimum(_count(rings), 8.0), [3, 4, 5, 6, 7, 8]), transpose_a=True)
-    ring_bonds = _count(adjacency * tf.minimum(tf.matmul(rings, rings, transpose_a=True), 1.0))
+    element, degree = _is(_column(number), list(VOLUMES)), tf.reduce_sum(adjacency, -1)
+    sizes = _column(tf.minimum(tf.reduce_sum(rings, -1), 8.0))
+    ring_sizes = tf.matmul(rings, _is(sizes, [3, 4, 5, 6, 7, 8]), transpose_a=True)
+    ring_bonds = tf.reduce_sum(adjacency * tf.minimum(tf.matmul(rings, rings, transpose_a=True), 1.0), -1)
     bonded = [_is(bonds, order) @ element for order in (1, 2, 3, AROMATIC_BOND)]
-    polar = _count(_is(number, [7, 8]))
+    polar = _is(number, 7) + _is(number, 8)
     kind = number * 512 + hydrogens * 64 + (charge + 4) * 8 + ring_bonds
     environments = _environments(kind, bonds)
-    twins = _is(environments[-1], tf.transpose(environments[-1], [0, 2, 1])) @ present
-    volumes = np.array(list(VOLUMES.values()), dtype=np.float32)[:, None]
+    twins = _sum_over(_is(_column(environments[-1]), tf.expand_dims(environments[-1], 1)), present)
+    volume = tf.squeeze(element @ np.array(list(VOLUMES.values()), dtype=np.float32)[:, None], -1)
     columns = [
         element,
-        _is(hydrogens, [0, 1, 2, 3]),
-        _is(degree, [0, 1, 2, 3, 4]),
-        _is(ring_bonds, [2, 3, 4]),
-        charge,
+        _is(_column(hydrogens), [0, 1, 2, 3]),
+        _is(_column(degree), [0, 1, 2, 3, 4]),
+        _is(_column(ring_bonds), [2, 3, 4]),
+        _column(charge),
         ring_sizes,
         *bonded,
-        *_shells(adjacency, tf.concat([0.3 * present, polar, polar * tf.minimum(hydrogens, 1.0)], -1)),
-        present / tf.maximum(twins, 1.0),  # sums to the number of atoms that differ by symmetry
-        element @ volumes + hydrogens * (HYDROGEN_VOLUME - BOND_VOLUME) - degree * (BOND_VOLUME / 2),
+        *_shells(adjacency, tf.stack([0.3 * present, polar, polar * tf.minimum(hydrogens, 1.0)], -1)),
+        _column(present / tf.maximum(twins, 1.0)),  # sums to the number of atoms that differ by symmetry
+        _column(volume + hydrogens * (HYDROGEN_VOLUME - BOND_VOLUME) - degree * (BOND_VOLUME / 2)),
     ]
-    return Features(tf.concat(columns, -1), present, adjacency, tf.concat(environments, -1))
+    masks = _column(present), _column(present - polar - _is(number, 6))
+    return Features(tf.concat(columns, -1), *masks, adjacency, tf.stack(environments, -1))
 
 
 def _is(tensor: tf.Tensor, values: object) -> tf.Tensor:
     return tf.cast(tf.equal(tensor, values), tf.float32)
 
 
-def _count(tensor: tf.Tensor) -> tf.Tensor:
-    return tf.reduce_sum(tensor, axis=-1, keepdims=True)
+def _column(tensor: tf.Tensor) -> tf.Tensor:
+    return tf.expand_dims(tensor, -1)
+
+
+def _sum_over(pairs: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
+    """For each atom, the others' `values` weighted by the symmetric [molecules, atoms, atoms] `pairs`."""
+    return tf.squeeze(tf.expand_dims(values, 1) @ pairs, 1)
 
 
 def _shells(adjacency: tf.Tensor, kinds: tf.Tensor) -> list[tf.Tensor]:
@@ -79,7 +89,7 @@ def _shells(adjacency: tf.Tensor, kinds: tf.Tensor) -> list[tf.Tensor]:
 def _environments(kind: tf.Tensor, bonds: tf.Tensor) -> list[tf.Tensor]:
     hashes = [_scramble(kind)]
     for _ in range(3):
-        hashes.append(_scramble(17 * hashes[-1] + bonds @ hashes[-1]))
+        hashes.append(_scramble(17 * hashes[-1] + _sum_over(bonds, hashes[-1])))
     return hashes
 
 

@@ -19,6 +19,7 @@ from solvplug.training.joint.export import export, replace_weights
 from solvplug.training.joint.fitting import Schedule
 from solvplug.training.joint.held_out_sets import read_fold
 from solvplug.training.joint.intervals import uncalibrated
+from solvplug.training.joint.network import Shape
 from solvplug.training.joint.packing import library_of
 from solvplug.training.joint.release import check_export, draft_manifest
 from solvplug.training.recipe_options import recipe_record
@@ -27,6 +28,7 @@ from solvplug.zoo.release import seal
 
 TEST_FOLD, DEVELOPMENT_FOLD = 0, 1
 ZINC_MOLECULES, ANALOGUE_ROUNDS = 20_000, 3
+SHAPE, TREES = Shape(), 1200
 HELD_OUT_ROWS = "held-out/predictions.csv"  # in the cache, beside the model that made them
 MELTING_POINT_EFFECT = (0.005, 0.009)  # log units per degree by which it was mispredicted: water, others
 
@@ -59,7 +61,7 @@ class Stages:
             remembered(corpus.solutes),
             remembered(corpus.solvents),
             [TEST_FOLD, DEVELOPMENT_FOLD] if options.develop else [TEST_FOLD],
-            Plan(teacher, student, options.teachers, seed=options.seed),
+            Plan(teacher, student, options.teachers, TREES, SHAPE, options.seed),
             options.cache,
             options.threads,
         )

@@ -49,5 +49,5 @@ def lessons(rows: pd.DataFrame, opinions: Sequence[tuple[float, Floats]]) -> pd.
     spread = np.sqrt(variance.groupby(rows.solute).mean())
     task = rows.task.iloc[0]
     spreads = rows.drop_duplicates("solute").assign(task=f"{TAUGHT}spread", target=f"spread_{task}")
-    spreads["value"] = np.log(0.2 + 0.8 * spread / spread.median())[spreads.solute].to_numpy()
+    spreads["value"] = np.log(0.2 + 0.8 * spread / (spread.median() or 1))[spreads.solute].to_numpy()
     return pd.concat([rows.assign(task=TAUGHT + task, value=mean), spreads])
