@@ -25,12 +25,18 @@ _BOND_VOLUME = 6.56
 _MOLAR_PER_MCGOWAN_VOLUME = 1.1
 
 
+@lru_cache(maxsize=1024)
+def _element_set(*symbols: str) -> frozenset[str]:
+    """Shared among formulas, since a set is most of what is remembered of one."""
+    return frozenset(symbols)
+
+
 @lru_cache(maxsize=16384)
 def _from_formula(formula: str) -> tuple[float, float, frozenset[str]]:
     counts = {symbol: int(count or 1) for symbol, count in re.findall(r"([A-Z][a-z]?)(\d*)", formula)}
     mass = sum(Chem.GetPeriodicTable().GetAtomicWeight(symbol) * count for symbol, count in counts.items())
     volume = sum(_ATOM_VOLUMES.get(symbol, _ATOM_VOLUMES["Br"]) * count for symbol, count in counts.items())
-    return mass, volume - _BOND_VOLUME * counts.get("H", 0), frozenset(counts)
+    return mass, volume - _BOND_VOLUME * counts.get("H", 0), _element_set(*counts)
 
 
 def composition(mol: Mol) -> tuple[float, float, frozenset[str]]:

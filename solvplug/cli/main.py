@@ -1,5 +1,6 @@
 """The `solvplug` command, which imports only the subcommand that it runs."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -10,6 +11,8 @@ from typing import Any
 import click
 
 from solvplug.errors import SolvplugError
+
+_M_MXFAST = 1  # from malloc.h
 
 # Name -> (module of solvplug.cli whose `command` it is, summary for --help).
 COMMANDS = {
@@ -74,6 +77,8 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Rows make many small objects and no cycles, so collecting often only costs time.
     gc.set_threshold(50_000)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_MXFAST, 0)  # with its "fast bins", glibc visits each freed atom and bond twice
     # Ending by an exception removes unfinished output and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     cli()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class JointModel:
         self.manifest = manifest
         self._folder, self._threads = folder, threads
         self._sessions: dict[str, Session] = {}
-        self._last: dict[str, tuple[list[Mol], Vectors]] = {}
+        self._last: dict[str, tuple[list[ref[Mol]], Vectors]] = {}
 
     def predict(self, target: Target, batch: Batch) -> Estimate:
         if not len(batch):
@@ -66,13 +67,16 @@ class JointModel:
         return self._encode_atoms("solvent", molecules)
 
     def _encode(self, role: str, molecules: Sequence[Mol]) -> Vectors:
-        """The last molecules are remembered, since one chunk is asked for several properties in turn."""
-        if role not in self._last or self._last[role][0] != list(molecules):
+        """The last molecules are remembered, since one chunk is asked for several properties in turn.
+
+        Only weakly: if they outlived their chunk, the next one's would be scattered in memory, and slower.
+        """
+        if role not in self._last or [known() for known in self._last[role][0]] != list(molecules):
             order, parts = [], []
             for positions, tensors in graph_batches(molecules):
                 order += positions
                 parts += self._session(role).run(["vector"], tensors)
-            self._last[role] = list(molecules), np.concatenate(parts)[np.argsort(order)]
+            self._last[role] = list(map(ref, molecules)), np.concatenate(parts)[np.argsort(order)]
         return self._last[role][1]
 
     def _encode_atoms(self, role: str, molecules: Sequence[Mol]) -> list[Encoding]:

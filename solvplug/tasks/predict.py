@@ -18,7 +18,7 @@ from solvplug.zoo.catalog import find_again, find_model, load_model
 DEFAULT_MODEL = "joint"
 ModelChoice = str | os.PathLike[str] | Model
 
-_ROWS_PER_CHUNK = 500
+_ROWS_PER_CHUNK = 1000
 _OUTPUT_ROWS_PER_CHUNK = 20_000
 _XTB_ROWS_PER_CHUNK = 4
 
