@@ -1,5 +1,6 @@
 """Solvation free energy, solubility and partition in any solvent."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from solvplug.tasks.collected import Result as Result
     from solvplug.training.api import evaluate as evaluate
     from solvplug.training.api import train as train
+
+# onnxruntime would report each run to Microsoft, and keep an identifier in the home folder.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Name -> module. Loaded on first use, so that a command imports only what it needs.
 _EXPORTS = {

@@ -147,3 +147,10 @@ def test_a_full_disk_is_named(toy, solvplug_cli):
     outcome = solvplug_cli("solvation", "--smiles", "CCO", "-o", "/dev/full")
     assert outcome.exit_code == 1
     assert "No space left" in outcome.stderr
+
+
+def test_onnxruntime_sends_no_telemetry_and_leaves_the_home_alone(tmp_path):
+    code = "import os, solvplug; solvplug.solvation('CCO'); print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    bare = {"HOME": str(tmp_path), "SYSTEMROOT": os.getenv("SYSTEMROOT", "")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=bare, text=True).strip() == "1"
+    assert not list(tmp_path.iterdir())
