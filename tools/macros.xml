@@ -49,7 +49,7 @@
                 <option value="pasted">I will paste them</option>
             </param>
             <when value="dataset">
-                <param name="dataset" type="data" format="@FORMATS@" label="Compounds" help="A table with a column of SMILES (CSV, Excel or tabular), or a SMILES, SDF, MOL or InChI file."/>
+                <param name="dataset" type="data" format="@FORMATS@" label="Compounds" help="A table with a column of SMILES (CSV, Excel or tabular), or a SMILES, SDF, MOL or InChI file. Galaxy suggests your newest dataset, which may be an earlier result."/>
             </when>
             <when value="pasted">
                 <param name="text" type="text" area="true" optional="false" label="Compounds" help="One SMILES to a line, with a name after a space if you like: CC(=O)Nc1ccc(O)cc1 paracetamol. In ChemDraw, use Edit, Copy As, SMILES.">
@@ -100,7 +100,7 @@ $reading.strict
 
     <!-- Solvents -->
     <xml name="solvents" token_otherwise="the solvent column of your table, or water if it has none">
-        <param argument="--solvent" type="select" multiple="true" optional="true" label="Solvents" help="Type to search. Leave this empty for @OTHERWISE@.">
+        <param argument="--solvent" type="select" multiple="true" optional="true" label="Solvents" help="Type part of the full name to search. Leave this empty for @OTHERWISE@.">
             <options from_data_table="solvplug_solvents"/>
         </param>
         <param name="typed_solvents" type="text" area="true" optional="true" label="Or type solvents" help="One to a line: a name, an abbreviation such as DCM, a CAS number or a SMILES. Pure solvents only. Type all for every solvent that the model covers.">
@@ -180,8 +180,9 @@ $reading.strict
             <option value="tsv" selected="true">A table</option>
             <option value="sdf">An SDF, with the results as its fields</option>
         </param>
+        <param argument="--results-first" type="boolean" truevalue="--results-first" falsevalue="" checked="true" label="Put the results before my own columns" help="Then Filter and Sort always find them at the same column number. Turn this off to have your compounds' names at the left, which is easier to read."/>
     </xml>
-    <token name="@RESULTS@">--results-first --output table.$output_format</token>
+    <token name="@RESULTS@">$results_first --output table.$output_format</token>
     <xml name="results" tokens="label">
         <data name="table" format="tabular" from_work_dir="table.tsv" label="@LABEL@ (#if $on_string then $on_string else 'pasted compounds'#)">
             <filter>output_format == "tsv"</filter>

@@ -3,7 +3,7 @@
 **Your compounds**
 
 Upload the file as it is, with the type left on *Auto-detect*: a table from Excel or as CSV with a column headed
-``smiles``, or a SMILES, SDF, MOL or InChI file. Your own columns are kept, to the right of the results.
+``smiles``, or a SMILES, SDF, MOL or InChI file. Your own columns are kept: scroll right, past the results.
     ]]></token>
     <token name="@HELP_STATUS@"><![CDATA[
 **How far to trust a number**

@@ -1,7 +1,7 @@
 <macros>
     <xml name="measurements">
         <param name="measurements" type="data" format="csv,tsv,tabular,xlsx,sdf,txt" label="Your measurements" help="A table with columns headed smiles, solvent, temperature_c if it varies, and one of log_s, mg_ml, mg_ml_solvent or dg_kcal_mol."/>
-        <expand macro="one_solvent" argument="--solvent" label="Solvent" help="For a table with no solvent column, which is otherwise taken to be for water. With such a column, only this solvent's rows are used."/>
+        <expand macro="one_solvent" argument="--solvent" label="Solvent" help="Leave this empty to use the solvent column of your table, or water if it has none. If you fill it in and there is such a column, only this solvent's rows are used."/>
     </xml>
     <xml name="measurement_columns">
         <section name="reading" title="Columns with other headings, and salts" expanded="false">

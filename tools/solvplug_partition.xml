@@ -38,11 +38,12 @@ $reading.allow_all_failed
             <expand macro="test_pasted" text="c1ccc2ccccc2c1 naphthalene&#10;OCC(O)CO glycerol"/>
             <param name="typed_solvents" value="heptane"/>
             <param name="against" value="O"/>
+            <param name="results_first" value="false"/>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="3"/>
-                    <has_line_matching expression="\S*heptane\t[^.]*\t[2-4]\.\d{3}\t.*\tnaphthalene"/>
-                    <has_line_matching expression="\S*heptane\t[^.]*\t-\d\.\d{3}\t.*\tglycerol"/>
+                    <has_line_matching expression="\S+\tnaphthalene\t\S*heptane\t[^.]*\t[2-4]\.\d{3}\t.*"/>
+                    <has_line_matching expression="\S+\tglycerol\t\S*heptane\t[^.]*\t-\d\.\d{3}\t.*"/>
                 </assert_contents>
             </output>
         </test>

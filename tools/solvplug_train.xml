@@ -74,7 +74,7 @@ solvplug train
                 <has_text text="--family mlsolva-gcn --epochs 1"/>
             </assert_command>
             <assert_stderr>
-                <has_text text="mlsolva"/>
+                <has_text text="no column of measured solvation free energy"/>
                 <not_has_text text="Traceback"/>
             </assert_stderr>
         </test>

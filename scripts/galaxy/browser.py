@@ -22,7 +22,7 @@ def open_page(server: Server) -> Iterator[Page]:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
     ):
-        page = browser.new_page(base_url=server.url, viewport={"width": 1500, "height": 900})
+        page = browser.new_page(base_url=server.url, viewport={"width": 1700, "height": 760})
         page.set_default_timeout(PATIENCE_MS)
         # Galaxy's pages name a few outside addresses, which a test has no need of.
         page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
@@ -32,15 +32,16 @@ def open_page(server: Server) -> Iterator[Page]:
 def new_user_screens_a_csv_from_excel(server: Server, screenshot: Path | None) -> None:
     with open_page(server) as page:
         page.goto("/")
+        expect(page.frame_locator("iframe[src$='welcome.html']").locator("h1")).to_contain_text("dissolve")
         _upload(page, suite.TEST_DATA / "compounds.csv")
         _run_with_defaults(page, "Find a crystallisation solvent")
 
-        _dataset(page, 2).locator(".display-btn").click()
+        _view(page, 2)
         table = page.locator(".dataset-view")
-        expect(table.get_by_role("columnheader", name="yield_percent", exact=True)).to_be_visible()
-        expect(table.get_by_role("cell", name="paracetamol", exact=True).first).to_be_attached()
+        expect(table.locator("thead").get_by_text("yield_percent", exact=True)).to_be_visible()
+        expect(table.get_by_text("paracetamol", exact=True).first).to_be_attached()
 
-        _dataset(page, 3).locator(".display-btn").click()
+        _view(page, 3)
         picture = page.locator(".dataset-view img")
         expect(picture).to_be_visible()
         page.wait_for_function("image => image.naturalWidth > 400", arg=picture.element_handle())
@@ -76,6 +77,11 @@ def _dataset(page: Page, number: int) -> Locator:
     page.locator(f"{item}[data-state='ok'], {item}[data-state='error']").wait_for()
     assert page.locator(item).get_attribute("data-state") == "ok", f"Dataset {number} failed."
     return page.locator(item)
+
+
+def _view(page: Page, number: int) -> None:
+    _dataset(page, number).locator(".display-btn").click()
+    page.mouse.move(0, 0)  # or the button's tooltip covers its neighbour
 
 
 def _open_in_editor(page: Page, workflow: str) -> None:

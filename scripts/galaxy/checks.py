@@ -50,6 +50,7 @@ def run_tests(server: Server, scratch: Path, only: list[str], screenshot: Path |
     tests["browser"] = partial(browser.new_user_screens_a_csv_from_excel, server, screenshot)
     tests["data manager"] = partial(scenarios.installed_model_predicts_and_is_never_replaced, server)
     tests["chain"] = partial(scenarios.results_feed_the_next_tool, server)
+    tests["editor"] = partial(scenarios.workflows_open_without_warnings, server)
     # The count comes from the files, so that a tool that Galaxy could not load fails.
     for file in suite.wrappers() + suite.data_managers():
         tool = ElementTree.parse(file).getroot()

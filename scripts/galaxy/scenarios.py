@@ -40,3 +40,11 @@ def results_feed_the_next_tool(server: Server) -> None:
     assert [row["Batch"] for row in rows] == [f"A-00{number}" for number in range(1, 7)]
     for column in ("pred_log_p", "pred_dg_kcal_mol", "pred_log_s"):
         assert [bool(row[column]) for row in rows] == [True] * 5 + [False], f"{column}: {rows}"
+
+
+def workflows_open_without_warnings(server: Server) -> None:
+    """The editor greets a user with a warning for each parameter that a workflow leaves out."""
+    for workflow in server.api.workflows.get_workflows():
+        url = f"{server.api.url}/workflows/{workflow['id']}/download"
+        warnings = server.api.make_get_request(url, params={"style": "editor"}).json()["upgrade_messages"]
+        assert not warnings, f"{workflow['name']}: {warnings}"

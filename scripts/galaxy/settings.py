@@ -51,6 +51,8 @@ def write_settings(state: Path, url: str, bootstrap_key: str, id_secret: str) ->
         "dependency_resolvers": [{"type": "galaxy_packages"}],
         "galaxy_infrastructure_url": url,
         "brand": "solvplug",
+        "static_welcome_html": str(Path(__file__).with_name("welcome.html")),
+        "display_builtin_converters": False,
         "admin_users": USER,
         "single_user": USER,
         "bootstrap_admin_api_key": bootstrap_key,

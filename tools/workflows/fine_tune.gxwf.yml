@@ -10,16 +10,20 @@ inputs:
   measurements:
     type: data
     doc: A table with the columns smiles, solvent, temperature_c if it varies, and log_s or mg_ml.
+    position: {left: 0, top: 0}
   held_back:
     type: data
     doc: A table of the same form, for other compounds.
+    position: {left: 0, top: 140}
   new_compounds:
     type: data
     doc: A table with a column of SMILES, or a SMILES or SDF file.
+    position: {left: 0, top: 280}
   solvent:
     type: string
     default: water
     doc: The solvent to predict the new compounds in.
+    position: {left: 0, top: 420}
 outputs:
   model:
     outputSource: Train/packed
@@ -37,35 +41,58 @@ steps:
     tool_id: solvplug_train
     tool_version: 0.1.0+galaxy0
     position: {left: 320, top: 0}
-    in:
-      measurements: measurements
     state:
+      measurements: {$link: measurements}
+      solvent: null
       name: in-house@1
       learner:
         family: joint
         model: {source: installed, installed: joint@1}
+      validation: {folds: 5, trials: 0, seed: 0}
+      reading:
+        smiles_column: null
+        solvent_column: null
+        target_column: null
+        quantity: null
+        splits_column: null
+        salts: refuse
   Check:
     doc: Scores the new model on compounds that it has not seen.
     tool_id: solvplug_evaluate
     tool_version: 0.1.0+galaxy0
     position: {left: 700, top: 0}
-    in:
-      measurements: held_back
-      subject|model|packed: Train/packed
     state:
+      measurements: {$link: held_back}
+      solvent: null
       subject:
         kind: model
-        model: {source: history}
+        model: {source: history, packed: {$link: Train/packed}}
+      reading:
+        smiles_column: null
+        solvent_column: null
+        target_column: null
+        quantity: null
+        splits_column: null
+        salts: refuse
   Predict:
     doc: Uses the new model.
     tool_id: solvplug_solubility
     tool_version: 0.1.0+galaxy0
     position: {left: 700, top: 440}
-    in:
-      compounds|dataset: new_compounds
-      model|packed: Train/packed
-      typed_solvents: solvent
     state:
-      compounds: {source: dataset}
-      model: {source: history}
+      compounds: {source: dataset, dataset: {$link: new_compounds}}
+      solvent: null
+      typed_solvents: {$link: solvent}
+      temperatures: []
+      measured: null
+      model: {source: history, packed: {$link: Train/packed}}
       output_format: tsv
+      results_first: true
+      reading:
+        salts: refuse
+        smiles_column: null
+        solvent_column: null
+        temperature_c_column: null
+        mp_column: null
+        allow_all_failed: false
+        strict: false

@@ -10,14 +10,17 @@ inputs:
   library:
     type: data
     doc: A table with a column of SMILES, or a SMILES or SDF file.
+    position: {left: 0, top: 0}
   parts:
     type: int
     default: 10
     doc: The number of jobs.
+    position: {left: 0, top: 140}
   solvent:
     type: string
     default: water
     doc: A name, an abbreviation, a CAS number or a SMILES.
+    position: {left: 0, top: 280}
 outputs:
   predictions:
     outputSource: Merge/table
@@ -27,9 +30,9 @@ steps:
     tool_id: solvplug_split
     tool_version: 0.1.0+galaxy0
     position: {left: 320, top: 0}
-    in:
-      library: library
-      parts: parts
+    state:
+      library: {$link: library}
+      parts: {$link: parts}
     out:
       pieces: {hide: true}
   Predict:
@@ -37,14 +40,23 @@ steps:
     tool_id: solvplug_solubility
     tool_version: 0.1.0+galaxy0
     position: {left: 640, top: 100}
-    in:
-      compounds|dataset: Split/pieces
-      typed_solvents: solvent
     state:
-      compounds: {source: dataset}
+      compounds: {source: dataset, dataset: {$link: Split/pieces}}
+      solvent: null
+      typed_solvents: {$link: solvent}
+      temperatures: []
+      measured: null
       model: {source: installed, installed: joint@1}
       output_format: tsv
-      reading: {allow_all_failed: true}
+      results_first: true
+      reading:
+        salts: refuse
+        smiles_column: null
+        solvent_column: null
+        temperature_c_column: null
+        mp_column: null
+        allow_all_failed: true
+        strict: false
     out:
       table: {hide: true}
   Merge:
@@ -52,5 +64,5 @@ steps:
     tool_id: solvplug_merge
     tool_version: 0.1.0+galaxy0
     position: {left: 960, top: 100}
-    in:
-      tables: Predict/table
+    state:
+      tables: {$link: Predict/table}
