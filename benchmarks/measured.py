@@ -15,7 +15,7 @@ import pandas as pd
 from solvplug import screen_extract
 from solvplug.chem.solvents import resolve_solvent
 from solvplug.chem.units import GAS_CONSTANT_KCAL
-from solvplug.models.base import ROOM_TEMPERATURE_K, Floats, Indices, Model
+from solvplug.models.base import ROOM_TEMPERATURE_K, Floats, Indices, Model, Target
 from solvplug.tasks.correction.advice import best_row
 from solvplug.tasks.correction.logbook import Logbook, Measurement, identity
 from solvplug.tasks.correction.model import CorrectedModel
@@ -189,7 +189,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     model = load_model(options.model)
-    files = {"solubility.csv.gz": "log_s", "solvation.csv": "dg_solv", "logp.csv": "log_p"}
+    files: dict[str, Target] = {"solubility.csv.gz": "log_s", "solvation.csv": "dg_solv", "logp.csv": "log_p"}
     tables = [read_measurements(options.data / name, target) for name, target in files.items()]
     solubility, energies, log_p = (table.take(table.numbers("fold") == options.fold) for table in tables)
     trial = Trial(solubility, model, Constants())
