@@ -56,7 +56,7 @@ def comparison(models: dict[str, pd.DataFrame]) -> str:
 def main() -> None:
     parser = recipe_parser(__doc__, output="the folder for the pictures")
     parser.add_argument("--chemprop", type=Path, help="the Python of an environment with chemprop")
-    parser.add_argument("--chemprop-epochs", type=int, default=15, help="for solubility")
+    parser.add_argument("--chemprop-epochs", type=int, default=8, help="for solubility")
     options = start_recipe(parser)
     if not (options.cache / HELD_OUT_ROWS).exists():
         parser.error("run joint's recipe with this --cache first")
