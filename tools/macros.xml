@@ -41,7 +41,9 @@
     </xml>
 
     <!-- Compounds -->
-    <token name="@FORMATS@">csv,tsv,tabular,xlsx,smi,sdf,mol,inchi,txt</token>
+    <!-- Galaxy types Excel's plain CSV as "data" if it holds a µ or an é. solvplug tells formats by content. -->
+    <token name="@TABLE_FORMATS@">csv,tsv,tabular,xlsx,txt,data</token>
+    <token name="@FORMATS@">smi,sdf,mol,inchi,@TABLE_FORMATS@</token>
     <xml name="compounds">
         <conditional name="compounds">
             <param name="source" type="select" label="Where are your compounds?">
@@ -132,7 +134,7 @@ $reading.strict
     ]]></token>
 
     <xml name="measured">
-        <param argument="--measured" type="data" format="csv,tsv,tabular,xlsx,txt" optional="true" label="Your own solubility measurements" help="Even one value improves the predictions for that compound in every solvent. Columns: smiles, solvent, temperature_c, and one of mg_ml, mg_ml_solvent or log_s."/>
+        <param argument="--measured" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own solubility measurements" help="Even one value improves the predictions for that compound in every solvent. Columns: smiles, solvent, temperature_c, and one of mg_ml, mg_ml_solvent or log_s."/>
     </xml>
     <token name="@MEASURED@"><![CDATA[
 #if $measured

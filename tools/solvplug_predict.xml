@@ -30,7 +30,7 @@ $training.ignore_stereo
 @NAME_COLUMNS@
     ]]></command>
     <inputs>
-        <param argument="--test-path" type="data" format="csv,tsv,tabular,xlsx,txt" label="Table of SMILES" help="With a header, and one column for each molecule that the model takes."/>
+        <param argument="--test-path" type="data" format="@TABLE_FORMATS@" label="Table of SMILES" help="With a header, and one column for each molecule that the model takes."/>
         <conditional name="model">
             <param name="source" type="select" label="Model">
                 <option value="history" selected="true">chemprop files in my history</option>

@@ -9,7 +9,7 @@ import suite
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 from server import Server
 
-PATIENCE_MS = 300_000
+PATIENCE_MS = 180_000
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -32,9 +32,10 @@ def open_page(server: Server) -> Iterator[Page]:
 def new_user_screens_a_csv_from_excel(server: Server, screenshot: Path | None) -> None:
     with open_page(server) as page:
         page.goto("/")
-        expect(page.frame_locator("iframe[src$='welcome.html']").locator("h1")).to_contain_text("dissolve")
-        _upload(page, suite.TEST_DATA / "compounds.csv")
-        _run_with_defaults(page, "Find a crystallisation solvent")
+        _upload(page, suite.TEST_DATA / "from_excel.csv")
+        page.frame_locator("iframe:visible").get_by_text("Which solvent should I crystallise").click()
+        page.locator("button#execute").first.click()
+        page.locator("[data-description='panel toolbox']").get_by_text("solvplug", exact=True).click()
 
         _view(page, 2)
         table = page.locator(".dataset-view")
@@ -63,12 +64,6 @@ def _upload(page: Page, file: Path) -> None:
     page.locator("#regular #btn-start").click()
     page.locator("#regular #btn-close").click()
     _dataset(page, 1)
-
-
-def _run_with_defaults(page: Page, tool: str) -> None:
-    page.locator("[data-description='panel toolbox']").get_by_text("solvplug", exact=True).click()
-    page.get_by_role("link", name=tool).click()
-    page.locator("button#execute").first.click()
 
 
 def _dataset(page: Page, number: int) -> Locator:
