@@ -1,6 +1,5 @@
 """A t-SNE map of the compounds' vectors, with the solvation free energy of each."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -25,7 +24,7 @@ from solvplug.tasks.workers import in_chunks
 VECTORS = {"learned": "learned solute vectors", "mol2vec": "Mol2vec vectors"}
 PERPLEXITY = 30.0
 MOST_ROWS, FEWEST_COMPOUNDS, MOST_LABELLED = 50_000, 3, 30
-_ITERATIONS = 500  # half of scikit-learn's default: later ones only draw the clusters further apart
+_FEWEST_FOR_FFT = 2000  # Barnes-Hut is the faster below this, and far slower above
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Map(Solvation):
         model: ModelChoice = DEFAULT_MODEL,
         solvent_column: Column = None,
     ) -> None:
-        require_extra("plot", "sklearn")
+        require_extra("plot", "openTSNE")
         super().__init__(table, solvent, model, solvent_column)
         if vectors not in VECTORS:
             raise SolvplugError(f"the vectors are {' or '.join(VECTORS)}, not {vectors!r}")
@@ -135,12 +134,15 @@ class Map(Solvation):
 
 def tsne(vectors: Floats, perplexity: float, seed: int) -> Floats:
     """[points, 2]. One thread gives the same map on every run."""
-    from sklearn.manifold import TSNE
+    from openTSNE import TSNE
     from threadpoolctl import threadpool_limits
 
-    perplexity = min(perplexity, max(1.0, (len(vectors) - 1) / 3))
-    # The default rate never goes under 50, which scatters a handful of points at random.
-    rate = max(len(vectors) / 48, min(50.0, math.sqrt(len(vectors))))
+    method = TSNE(
+        perplexity=min(perplexity, (len(vectors) - 1) / 3),
+        n_iter=250,  # half of the default: later ones only draw the clusters further apart
+        neighbors="exact",
+        negative_gradient_method="fft" if len(vectors) >= _FEWEST_FOR_FFT else "bh",
+        random_state=seed,
+    )
     with threadpool_limits(1):
-        method = TSNE(perplexity=perplexity, learning_rate=rate, max_iter=_ITERATIONS, random_state=seed)
-        return method.fit_transform(vectors).astype(np.float64)
+        return np.array(method.fit(vectors.astype(np.float64)))
