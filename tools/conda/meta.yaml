@@ -29,12 +29,13 @@ outputs:
         - numpy >=1.26
         - onnx >=1.17
         - onnxruntime >=1.20
-        - python-calamine >=0.3
+        - python-calamine >=0.12
         - rdkit >=2025.3
         - rich >=13
         - xlsxwriter >=3.2
         # The plot and xtb extras
         - matplotlib-base >=3.9
+        - opentsne >=1.0.2
         - scikit-learn >=1.5
         - tblite-python >=0.5
         - threadpoolctl >=3.5
