@@ -47,9 +47,10 @@ def card(manifest: Manifest, evaluation: Evaluation, family_notes: str) -> str:
 
 
 def verdict(evaluation: Evaluation) -> str:
-    """Whether fine-tuning paid; blank for any other family."""
+    """Whether fine-tuning paid, or that a model is of no use; else blank."""
     if BEFORE not in evaluation.metrics:
-        return ""
+        useless = evaluation.metrics[evaluation.headline].get("r2", 1) <= 0
+        return "The predictions are no better than the mean of the measurements." if useless else ""
     before, after = (evaluation.metrics[label]["rmse"] for label in (BEFORE, evaluation.headline))
     advice = "" if after < before else " The predictions are no better than the base's."
     return f"Fine-tuning took the held-out RMSE from {before:.3f} to {after:.3f}.{advice}"

@@ -35,6 +35,14 @@ def test_a_trained_model_predicts_with_its_domain_and_interval(solvplug_cli, ser
     assert unknown["status"] == "failed" and "Br" in unknown["note"]
 
 
+def test_a_model_that_learned_nothing_says_so(solvplug_cli, series, save, tmp_path):
+    chessboard = [row | {"log_s": (row["a"] + row["b"]) % 2} for row in series]
+    for name, rows, warned in (("useless", chessboard, True), ("useful", series, False)):
+        done = solvplug_cli("train", save(rows), *LINE, "-o", tmp_path / name)
+        for text in (done.stderr, (tmp_path / name / "card.md").read_text(encoding="utf-8")):
+            assert ("no better than the mean" in text) == warned
+
+
 def test_test_rows_do_not_touch_the_model(series, save, tmp_path):
     hashes = []
     for shift in (0, 2):
