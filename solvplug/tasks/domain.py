@@ -21,6 +21,11 @@ _TEMPERATURE_SLACK_K = 0.5  # 298 K and 25 °C are the same condition
 
 
 def require_target(manifest: Manifest, target: Target) -> Domain:
+    if not manifest.targets:
+        raise SolvplugError(
+            f"model {manifest.label} works only with `solvplug predict`:"
+            " import it again with --target to use it here"
+        )
     if target not in manifest.targets:
         offered = " and ".join(TARGET_NAMES.get(name, name) for name in manifest.targets)
         raise SolvplugError(f"model {manifest.label} predicts {offered}, not {TARGET_NAMES[target]}")
