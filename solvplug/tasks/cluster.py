@@ -27,8 +27,9 @@ def map_on_cluster(
     from distributed import Client, KilledWorker
 
     try:
+        _check_address(address)
         client = Client(address, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise SolvplugError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     try:
         yield from _in_order(client, work, chunks, jobs)
@@ -38,6 +39,16 @@ def map_on_cluster(
         raise SolvplugError(f"lost the Dask scheduler at {address}: {error}") from None
     finally:
         client.close()
+
+
+def _check_address(address: str) -> None:
+    """A Client that stops on one of these faults then hangs for a minute as Python exits."""
+    from distributed import Security
+    from distributed.comm import get_address_host_port
+
+    get_address_host_port(address, strict=False)
+    if address.startswith(("tls:", "wss:")) and not Security().get_connection_args("client")["ssl_context"]:
+        raise ValueError("Dask's configuration names no TLS certificate")
 
 
 def _in_order(

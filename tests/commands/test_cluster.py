@@ -116,6 +116,14 @@ def test_an_address_with_no_scheduler_is_named(impatient, solvplug_cli):
     assert f"cannot reach a Dask scheduler at {address}" in outcome.stderr
 
 
+@pytest.mark.parametrize("address", ["tpc://{}", "tcp://{}x", "tls://{}", "127.0.0.1", ""])
+def test_a_misspelt_address_is_refused(cluster, solvplug_cli, address):
+    address = address.format(cluster.scheduler_address.removeprefix("tcp://"))
+    outcome = solvplug_cli("solvation", "--smiles", "CCO", "--scheduler", address)
+    assert outcome.exit_code == 1
+    assert "cannot reach a Dask scheduler" in outcome.stderr
+
+
 def test_another_version_or_a_loaded_model_is_refused(cluster, monkeypatch):
     with pytest.raises(SolvplugError, match="by name or path"):
         model = load_model("chemprop-dmpnn")
