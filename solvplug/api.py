@@ -91,8 +91,13 @@ def descriptors(
     """The CSPR paper's 14 descriptors from GFN2-xTB, by default in water. Energies are in hartree."""
     from solvplug.tasks.descriptors import Descriptors
 
-    columns = {"solvent_column": solvent_column, "mp_column": mp_column}
-    plan = partial(Descriptors, solvent=solvent, conformers=conformers, **columns)
+    plan = partial(
+        Descriptors,
+        solvent=solvent,
+        conformers=conformers,
+        solvent_column=solvent_column,
+        mp_column=mp_column,
+    )
     return collect(compounds, plan, Options(**options))
 
 

@@ -38,7 +38,8 @@ class Feature:
     def columns(self, value: float) -> list[float]:
         if not self.choices:
             return [value * self.scale]
-        return [value == choice for choice in self.choices] + [value not in self.choices] * self.other
+        hot = [float(value == choice) for choice in self.choices]
+        return [*hot, 1 - sum(hot)] if self.other else hot
 
 
 class Featuriser:
