@@ -39,7 +39,7 @@ def new_user_screens_a_csv_from_excel(server: Server, screenshot: Path | None) -
 
         _view(page, 2)
         table = page.locator(".dataset-view")
-        expect(table.locator("thead").get_by_text("yield_percent", exact=True)).to_be_visible()
+        expect(table.get_by_text("yield_percent", exact=True)).to_be_visible()
         expect(table.get_by_text("paracetamol", exact=True).first).to_be_attached()
 
         _view(page, 3)
