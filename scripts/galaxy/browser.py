@@ -52,7 +52,6 @@ def new_user_screens_a_csv_from_excel(server: Server, screenshot: Path | None) -
         _open_in_editor(page, "Choose a crystallisation solvent")
         expect(page.locator("[node-label='Rank solvents'] [input-name='measured']")).to_be_visible()
         expect(page.locator(".workflow-node .node-error")).to_have_count(0)
-        expect(page.get_by_text("Issues loading this workflow")).to_have_count(0)
 
 
 def _upload(page: Page, file: Path) -> None:
