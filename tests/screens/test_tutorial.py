@@ -24,5 +24,7 @@ def test_the_tutorial_runs_and_ends_where_it_says(solvplug_cli, tmp_path, monkey
     assert third.exit_code == 0, third.stderr
     assert Path("examples/paracetamol_measured.csv").read_text() in page
     with open_table("screen.xlsx") as table:
-        best = dict(zip(table.columns, next(table.rows).cells, strict=True))
-    assert (best["solvent_name"], best["caution"], best["impurity_dissolved_percent"]) == ("water", "", "100")
+        rows = [dict(zip(table.columns, row.cells, strict=True)) for row in table.rows]
+    best = {row["solvent_name"]: row for row in rows[:2]}
+    assert {(row["caution"], row["impurity_dissolved_percent"]) for row in best.values()} == {("", "100")}
+    assert float(best["water"]["volumes_ml_g"]) < float(best["anisole"]["volumes_ml_g"]) / 2
