@@ -1,6 +1,6 @@
 <macros>
     <xml name="measurements">
-        <param name="measurements" type="data" format="sdf,@TABLE_FORMATS@" label="Your measurements" help="A table with columns headed smiles, solvent, temperature_c if it varies, and one of log_s, mg_ml, mg_ml_solvent or dg_kcal_mol."/>
+        <param name="measurements" type="data" format="sdf,@TABLE_FORMATS@" label="Your measurements" help="A table with columns headed smiles, solvent, temperature_c unless it is 25 °C, and one of log_s, mg_ml, mg_ml_solvent or dg_kcal_mol."/>
         <expand macro="one_solvent" argument="--solvent" label="Solvent" help="Leave this empty to use the solvent column of your table, or water if it has none. If you fill it in and there is such a column, only this solvent's rows are used."/>
     </xml>
     <xml name="measurement_columns">

@@ -9,7 +9,7 @@ creator:
 inputs:
   measurements:
     type: data
-    doc: A table with the columns smiles, solvent, temperature_c if it varies, and log_s or mg_ml.
+    doc: A table with the columns smiles, solvent, temperature_c unless it is 25 °C, and log_s or mg_ml.
     position: {left: 0, top: 0}
   held_back:
     type: data
