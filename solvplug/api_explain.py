@@ -52,7 +52,7 @@ def map_compounds(
     **options: Any,
 ) -> Result:
     """Each compound's place on a t-SNE map of the `learned` or `mol2vec` vectors, with its free energy."""
-    settings = {"vectors": vectors, "perplexity": perplexity, "seed": seed, "solvent_column": solvent_column}
-    plan = partial(Map, solvent=solvent, model=model, **settings)
+    settings: dict[str, Any] = {"vectors": vectors, "perplexity": perplexity, "seed": seed}
+    plan = partial(Map, solvent=solvent, model=model, solvent_column=solvent_column, **settings)
     with open_canvas(plot, plot_format, [compounds] * is_file(compounds)) as canvas:
         return collect(compounds, plan, Options(**options), partial(draw_map, canvas))

@@ -42,7 +42,7 @@ class Chart:
 class Map(Solvation):
     """Each point depends on all the others, so the input is one chunk. `Results.extra` is a `Chart`."""
 
-    own_columns = ("tsne_x", "tsne_y", *Solvation.own_columns)
+    own_columns = ["tsne_x", "tsne_y", *Solvation.own_columns]  # noqa: RUF012
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Map(Solvation):
         results = Results.closed(
             source, [names, query.solvent_cells("smiles"), *numbers], query.remarks, label
         )
-        labelled = zip(good, solutes, strict=True) if len(good) <= MOST_LABELLED else ()
+        labelled = zip(good.tolist(), solutes, strict=True) if len(good) <= MOST_LABELLED else ()
         results.extra = Chart(
             points[good],
             as_numbers(predictions)[0, good],

@@ -6,7 +6,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ CAN_FORK = sys.platform == "linux"
 SECONDS_ALONE = 0.25 if CAN_FORK else 2.0
 # With more processes than this, reading and writing for the others is a full job.
 _MOST_JOBS_TO_TAKE_A_SHARE = 4
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def allowed_cores() -> int:
@@ -106,7 +107,8 @@ class _Worker:
         self.pipe, far_end = context.Pipe()
         inherited = [self.pipe, *(worker.pipe for worker in earlier)] if CAN_FORK else []
         self._process = context.Process(target=_serve, args=(work, far_end, inherited), daemon=True)
-        self._process.start()
+        with _signals_held():
+            self._process.start()
         far_end.close()
 
     def begin(self, chunk: Any) -> None:
@@ -137,9 +139,24 @@ class _Worker:
         )
 
 
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Python ignores an exception raised in its hooks around a fork, so a signal there would be lost."""
+    if not CAN_FORK:
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if CAN_FORK:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
     for other in inherited:
         other.close()
     with suppress(EOFError, OSError):  # the parent is gone

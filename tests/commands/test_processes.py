@@ -16,6 +16,8 @@ from solvplug.tasks import predict, workers
 ROOT = Path(__file__).parents[2]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /proc")
 TOY_COMMAND = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
 from solvplug.cli.main import main
 from solvplug.tasks import predict, workers
 from tests.toy_model import ToyModel

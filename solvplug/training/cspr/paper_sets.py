@@ -80,7 +80,7 @@ def with_descriptors(data: Measurements, settings: Settings, cache: DescriptorCa
     features, failures = describe_batch(data.batch, settings["conformers"], compute=cache)
     for row, reason in failures.items():
         log.warning("%s is left out: %s", data.columns["SMILES"][row], reason)
-    return data.with_features(features).take(np.isfinite(features).all(axis=1))
+    return data.with_features(features).take(np.flatnonzero(np.isfinite(features).all(axis=1)))
 
 
 def is_test(data: Measurements) -> NDArray[np.bool_]:

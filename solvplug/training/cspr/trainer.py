@@ -84,7 +84,8 @@ def _describe(data: Measurements, rows: Indices, conformers: int, run: Run) -> t
     chunk_of = data.batch.solute_index[rows] // SOLUTES_PER_CHUNK
     chunks = [rows[chunk_of == chunk] for chunk in np.unique(chunk_of)]
     batches = (data.take(chunk).batch for chunk in chunks)
-    features, failures = np.full((len(data), len(COMPUTED)), np.nan), {}
+    features = np.full((len(data), len(COMPUTED)), np.nan)
+    failures: dict[int, str] = {}
     with closing(map_chunks(partial(describe_batch, conformers=conformers), batches, run.threads)) as results:
         for done, (chunk, (table, failed)) in enumerate(zip(chunks, results, strict=True), 1):
             features[chunk] = table

@@ -40,7 +40,9 @@ def calibrate(
     weights: dict[str, np.ndarray] = {}
     for target in manifest.targets:
         names = [name for name, data in sets.items() if data.target == target]
-        evidence = np.concatenate([model.run(sets[n].target, sets[n].batch, ["evidence"])[0] for n in names])
+        evidence: np.ndarray = np.concatenate(
+            [model.run(sets[n].target, sets[n].batch, ["evidence"])[0] for n in names]
+        )
         own = np.flatnonzero(rows.set.isin(names))
         errors = (rows.predicted - rows.measured).to_numpy()[own]
         weights |= fit_interval(target, evidence, errors, groups[own])

@@ -43,9 +43,8 @@ def rows_of(labels: pd.DataFrame) -> Rows:
     level = np.maximum(pd.Index(LEVELS).get_indexer(labels.task), 0)
     level = np.where(level > 0, 2 * level - (labels.solvent == WATER_INDEX), 0)  # water has its own bias
     numbers = labels.solute, labels.solvent, level, pd.Index(OUTPUTS).get_indexer(labels.target)
-    return Rows(
-        *(np.asarray(array, np.int32) for array in numbers), labels.temperature_k.to_numpy(np.float32)
-    )
+    solute, solvent, level, output = (np.asarray(array, np.int32) for array in numbers)
+    return Rows(solute, solvent, level, output, labels.temperature_k.to_numpy(np.float32))
 
 
 def draw_steps(
@@ -55,7 +54,7 @@ def draw_steps(
     labels = labels[labels.task.isin(tasks)].sort_values("solute", kind="stable")
     settings = np.array(list(tasks.values()))[pd.Index(list(tasks)).get_indexer(labels.task)]
     share = _shares(labels)
-    chance = np.bincount(labels.solute, share * settings[:, 0], len(library.sizes))
+    chance: np.ndarray = np.bincount(labels.solute, share * settings[:, 0], len(library.sizes))
     chance /= chance.sum()
     kept = np.minimum(
         1, _ROWS_PER_TASK / labels.groupby(["task", "solute"]).value.transform("size").to_numpy()
@@ -97,7 +96,7 @@ def _draw(
     chance: np.ndarray, sizes: Indices, atom_slots: int, molecule_slots: int, random: np.random.Generator
 ) -> Iterator[Indices]:
     """Systematic draws, which visit every solute as evenly as its chance allows."""
-    cumulative, count = np.cumsum(chance), max(np.count_nonzero(chance), 4 * molecule_slots)
+    cumulative, count = np.cumsum(chance), max(int(np.count_nonzero(chance)), 4 * molecule_slots)
     while True:
         queue = random.permutation(np.searchsorted(cumulative, (np.arange(count) + random.random()) / count))
         while len(queue) >= molecule_slots:

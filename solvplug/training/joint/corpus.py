@@ -41,7 +41,7 @@ class Corpus:
 
     def outside(self, folds: list[int]) -> NDArray[np.bool_]:
         """[solutes]: the molecules that neither belong to `folds` nor were made from one that does."""
-        return ~np.isin(self.origins, folds).any(axis=1)
+        return np.isin(self.origins, folds).sum(axis=1) == 0
 
     def labels_outside(self, folds: list[int]) -> pd.DataFrame:
         return self.labels[self.outside(folds)[self.labels.solute]]

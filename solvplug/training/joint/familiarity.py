@@ -49,7 +49,7 @@ def tabulate(solutes: Library, solvents: Library, labels: pd.DataFrame) -> dict[
         indices == WATER_INDEX,
         indices == OCTANOL_INDEX,
     ]
-    keys = np.array([solvents.environments[solvents.atoms_of(index[None]), 2:].sum(0) for index in indices])
+    keys = np.array([solvents.environments[solvents.atoms_of(one), 2:].sum(0) for one in indices[:, None]])
     return {
         "environment_counts": np.minimum(np.stack(columns, 1), 255).astype(np.uint8),
         "solvent_keys": keys.astype(np.float32),

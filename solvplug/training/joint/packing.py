@@ -81,7 +81,9 @@ def build_library(molecules: Sequence[Chem.Mol]) -> Library:
         partners = np.where(tensors["bonds"], np.arange(size), -1).reshape(count * size, size)
         partners = np.pad(partners, [[0, 0], [_MOST_NEIGHBOURS, 0]], constant_values=-1)
         neighbours.append(np.sort(partners)[:, -_MOST_NEIGHBOURS:].astype(np.int16))
-    return Library(sizes, *map(np.concatenate, (values, neighbours, environments)), starts)
+    return Library(
+        sizes, np.concatenate(values), np.concatenate(neighbours), np.concatenate(environments), starts
+    )
 
 
 def library_of(smiles: Sequence[str]) -> Library:

@@ -101,7 +101,7 @@ def fit_correction(
 
 def _best_shrinkage(design: Design, wanted: Floats, groups: Indices, folds: Indices) -> float:
     """The strongest whose held-out error is within a standard error of the best, which may be luck."""
-    errors: list[Floats] = []  # by shrinkage, then by solute
+    errors: list[np.ndarray] = []  # by shrinkage, then by solute
     for shrinkage in SHRINKAGES:
         predicted = np.empty(len(wanted))
         for fold in np.unique(folds):

@@ -65,13 +65,13 @@ def bilm(weights: Weights, table: Tensor, tokens: Tensor, slots: Tensor) -> Tens
     continues = tf.pad(tf.cast(slots[1:] == slots[:-1], tf.float32), [[1, 0], [0, 0], [0, 0]])
     first = weights["layers"][0]
     products = tf.reshape(tf.matmul(table, first["own"]), [2 * table.shape[0], -1])
-    inputs = tf.gather(
-        products, tokens + np.int32([[0], [table.shape[0]]])
-    )  # [atoms, direction, lines, gates]
+    offsets = np.array([[0], [table.shape[0]]], np.int32)
+    inputs = tf.gather(products, tokens + offsets)  # [atoms, direction, lines, gates]
 
     def read_atom(states: Any, atom: Any) -> Any:
         """Keras' LSTM cannot clear its state where the next molecule of a line begins."""
-        (gates, keep), following = atom, []
+        gates, keep = atom
+        following: list[tuple[Tensor, Tensor]] = []
         for layer, (hidden, cell) in zip(weights["layers"], states, strict=True):
             gates = tf.matmul(following[-1][0], layer["own"]) if following else gates
             gates += tf.matmul(hidden * keep, layer["context"]) + layer["bias"]
