@@ -22,7 +22,8 @@ INTRODUCTION = """\
 
 Each model is trained once on the paper's training rows and scored on its test rows, with no search. The
 settings are the paper's, which are the defaults of `--family cspr`. The descriptors are the 14 DFT ones from
-its tables unless the text says otherwise. A cell is what a command like this gives:
+its tables unless the text says otherwise. The split is used as published, though in some sets it puts a few
+solutes' stereoisomers or tautomers on both sides. A cell is what a command like this gives:
 
 ```
 solvplug evaluate DATA_FOLDER/cspr/benzene_set.csv --family cspr --solvent benzene --target-columns LogS \\

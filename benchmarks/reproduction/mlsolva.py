@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 
 import solvplug
-from benchmarks.reproduction.mlsolva_experiments import CHEMPROP_EPOCHS, CHEMPROP_PYTHON, Paper
+from benchmarks.reproduction.mlsolva_experiments import (
+    CHEMPROP_EPOCHS,
+    CHEMPROP_FOLDS,
+    CHEMPROP_PYTHON,
+    CLUSTER_EPOCHS,
+    MOL2VEC_FOLDS,
+    Paper,
+)
 from benchmarks.reproduction.study import NOT_RUN, Study
 from solvplug.models.base import Floats
 from solvplug.training.cards import markdown_table
@@ -26,24 +33,27 @@ SIX_ATOMS = {
 
 def section(study: Study) -> str:
     paper = Paper(study)
-    epochs = " and ".join(f"{zoo_settings(key)['epochs']} for the {name}" for key, name in ENCODERS.items())
+    epochs = _epochs({key: zoo_settings(key)["epochs"] for key in ENCODERS})
     return f"""## MLSolvA
 
 Errors are mean absolute errors in kcal/mol over the held-out rows of `mlsolva_paper.csv`
-({len(paper.table):,} of its rows; the rest are radicals). Each figure is one five-fold cross-validation, by
-the code of `solvplug evaluate`, with the zoo models' settings and no search inside the folds. The paper
-averages eight nested ones. Epochs: {epochs}. Mol2vec saw {ZINC_MOLECULES:,} ZINC molecules, against the
-paper's 10 million. The models' cards list the other differences. With `--cache CACHE/mlsolva`, their recipe
-shares these runs.
+({len(paper.table):,} of its rows; the rest are radicals). Unless a section states a smaller budget, a figure
+is one five-fold cross-validation by the code of `solvplug evaluate`, with the zoo models' settings
+({epochs}) and no search inside the folds.
+The paper averages eight nested ones. Mol2vec saw {ZINC_MOLECULES:,} ZINC molecules, against the paper's
+10 million. The models' cards list the other differences. With `--cache CACHE/mlsolva`, their recipe shares
+these runs.
 
 ### Random pairs
 
 {_pair_folds(paper)}
 
 chemprop 2.3.1 has its default settings and {CHEMPROP_EPOCHS} epochs (its default is 50), and keeps some
-training solutes aside to choose the epoch, so this is not its best. It runs if `{CHEMPROP_PYTHON}` names
-the interpreter of an environment that has it. Most held-out rows have their solute in the training rows, in
-another solvent: the cards give the larger error on unseen solutes.
+training solutes aside to choose the epoch. It never trains on those, while ours do, so this is not its best
+and does not show that MLSolvA is the better model. Its budget is
+{len(CHEMPROP_FOLDS)} of the 5 folds. It runs if `{CHEMPROP_PYTHON}` names the interpreter of an environment
+that has it. Most held-out rows have their solute in the training rows, in another solvent: the cards give the
+larger error on unseen solutes.
 
 ### FreeSolv, with and without Solv@TUM
 
@@ -55,13 +65,15 @@ The {paper.in_freesolv.sum()} hydration free energies, on the same folds.
 
 Each fold holds out one K-means cluster of MACCS keys. The paper gives about 0.60 for its cluster splits,
 with the solvents' the worse, much of it from water.
+The budget here is {_epochs(CLUSTER_EPOCHS)}.
 
 {_clusters(paper)}
 
 ### With and without Mol2vec
 
-Random pairs. Without Mol2vec, each kind of atom gets a fixed random vector. The paper finds that Mol2vec
-makes runs more alike, with no sure gain in accuracy; one run cannot show the former.
+The budget here is {len(MOL2VEC_FOLDS)} of the 5 pair folds.
+Without Mol2vec, each kind of atom gets a fixed random vector. The paper finds that Mol2vec makes runs more
+alike, with no sure gain in accuracy; one run cannot show the former.
 
 {_mol2vec(paper)}
 
@@ -73,6 +85,10 @@ unequal shares.
 
 {_six_atoms()}
 """
+
+
+def _epochs(by_encoder: dict[str, int]) -> str:
+    return " and ".join(f"{by_encoder[key]} epochs for the {name}" for key, name in ENCODERS.items())
 
 
 def _mae(paper: Paper, predicted: Floats | None, rows: Any = slice(None)) -> str:
@@ -119,8 +135,9 @@ def _clusters(paper: Paper) -> str:
 
 
 def _mol2vec(paper: Paper) -> str:
+    scored = np.isin(paper.pair_folds, MOL2VEC_FOLDS)
     rows = [
-        [name, _mae(paper, paper.on_pair_folds(key)), _mae(paper, paper.without_mol2vec(key))]
+        [name, _mae(paper, paper.on_pair_folds(key), scored), _mae(paper, paper.without_mol2vec(key), scored)]
         for key, name in ENCODERS.items()
     ]
     return markdown_table(["Model", "With", "Without"], rows)

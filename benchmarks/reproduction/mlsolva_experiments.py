@@ -16,7 +16,12 @@ from solvplug.training.family import Run, Settings
 from solvplug.training.mlsolva.experiments import Experiments, zoo_settings
 from solvplug.training.splits import assign_folds
 
+# The budget, which the page states.
 CHEMPROP_EPOCHS = 30
+CHEMPROP_FOLDS = [0]
+MOL2VEC_FOLDS = [0]
+CLUSTER_EPOCHS = {"bilm": 100, "gcn": 230}
+
 CHEMPROP_PYTHON = "CHEMPROP_PYTHON"
 
 
@@ -33,7 +38,8 @@ class Paper:
 
     def without_mol2vec(self, encoder: str) -> Floats | None:
         settings = zoo_settings(encoder) | {"mol2vec": "none"}
-        return self._validate(f"{encoder}-no-mol2vec", settings, lambda: self.pair_folds)
+        folds = np.where(np.isin(self.pair_folds, MOL2VEC_FOLDS), self.pair_folds, -1)
+        return self._validate(f"{encoder}-no-mol2vec-{len(MOL2VEC_FOLDS)}-folds", settings, lambda: folds)
 
     def on_freesolv_alone(self, encoder: str) -> Floats | None:
         data, folds = self.table.take(self.in_freesolv), self.pair_folds[self.in_freesolv]
@@ -43,14 +49,15 @@ class Paper:
         def folds() -> Indices:
             return assign_folds(self.table, split, 5, self.study.seed)
 
-        return self._validate(f"{encoder}-{split}", zoo_settings(encoder), folds)
+        settings = zoo_settings(encoder) | {"epochs": CLUSTER_EPOCHS[encoder]}
+        return self._validate(f"{encoder}-{split}", settings, folds)
 
     def chemprop(self) -> Floats:
         """NaN in the folds that have not run. They run only if CHEMPROP_PYTHON names chemprop's Python."""
         python = os.environ.get(CHEMPROP_PYTHON, "")
         study = self.study if python else replace(self.study, only=[])
         predicted = np.full(len(self.table), np.nan)
-        for fold in range(5):
+        for fold in CHEMPROP_FOLDS:
             held_out = self.pair_folds == fold
 
             def compute(held_out: Any = held_out) -> Floats:
