@@ -20,6 +20,7 @@ class Timing(NamedTuple):
     seconds: float
     cpu_seconds: float  # of all its processes
     peak_mb: float  # of the largest
+    stolen_seconds: float = 0  # by a busy host; saved, to tell a disturbed run
 
 
 class OutOfTime(Exception):

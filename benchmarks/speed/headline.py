@@ -26,7 +26,8 @@ class Headline:
         self._chemprop = chemprop_python.with_name("chemprop")
 
     def report(self) -> None:
-        header = ["Job", "solvplug", "chemprop", "Times faster", "Aim", "Peak MB", "chemprop's", "Over floor"]
+        header = ["Job", "solvplug", "chemprop", "Times faster", "Aim", "By processor time"]
+        header += ["Peak MB", "chemprop's", "Over floor"]
         print_table(header, self._comparisons())
         print_table(["Scaling", "Measured", "Aim"], self._scaling())
         print_table([f"chemprop on {self._rows // 10:,} rows", "Threads", "Time"], self._settings())
@@ -62,7 +63,8 @@ class Headline:
         yield self._row(f"{rows:,} compounds in one solvent", ours, theirs, 10, rows)
         share = max(1, few // _SHARE_FOR_CHEMPROP)
         part = self._theirs("in_every_solvent.csv", share * len(solvent_table()), self._best)
-        whole = Timing(start.seconds + (part.seconds - start.seconds) * few / share, 0, 0)
+        times = (fixed + (spent - fixed) * few / share for fixed, spent in zip(start, part, strict=True))
+        whole = Timing(next(times), next(times), 0)
         ours = self._ours("compounds.csv", few, 3, "--solvent", "all")
         yield self._row(f"{few:,} in every solvent (chemprop's time from {share:,})", ours, whole, 200, few)
         imported = self._bench.time(f"imported {rows}", self._run_imported)
@@ -87,7 +89,8 @@ class Headline:
         times = as_seconds(ours.seconds), as_seconds(theirs.seconds)
         peaks = (f"{timing.peak_mb:,.0f}" if timing.peak_mb else "" for timing in (ours, theirs))
         floor = self.over_floor(ours, compounds) if compounds else ""
-        return job, *times, f"{theirs.seconds / ours.seconds:.1f}", str(aim), *peaks, floor
+        by_clock, by_processor = theirs.seconds / ours.seconds, theirs.cpu_seconds / ours.cpu_seconds
+        return job, *times, f"{by_clock:.1f}", str(aim), f"{by_processor:.1f}", *peaks, floor
 
     @property
     def _best(self) -> tuple[str, int]:

@@ -1,14 +1,17 @@
 """An ordered map over chunks, on as many cores as are allowed and worth starting."""
 
 import os
+import pickle
 import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, cycle, islice
+from itertools import islice
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar
 
 from solvplug.errors import SolvplugError
@@ -21,6 +24,7 @@ CAN_FORK = sys.platform == "linux"
 SECONDS_ALONE = 0.25 if CAN_FORK else 2.0
 # With more processes than this, reading and writing for the others is a full job.
 _MOST_JOBS_TO_TAKE_A_SHARE = 4
+_CHUNKS_PER_WORKER = 2  # one to work on, and one to go on with
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -48,7 +52,7 @@ def map_chunks(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Outcome, None, None]:
-    """Like `map`, in at most `jobs` processes, this one included. Each holds one chunk at a time."""
+    """Like `map`, in at most `jobs` processes, this one included. Each holds a few chunks at a time."""
     if jobs is not None and jobs < 1:
         raise SolvplugError(f"--jobs must be at least 1, not {jobs}")
     if scheduler is not None:
@@ -60,41 +64,49 @@ def map_chunks(
     for chunk in remaining:
         yield work(chunk)
         if jobs > 1 and time.monotonic() - started >= SECONDS_ALONE:
-            yield from _in_turns(work, remaining, jobs)
+            yield from _shared(work, remaining, jobs)
 
 
-def _in_turns(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) -> Iterator[Outcome]:
-    first = list(islice(chunks, jobs))
-    here = [_Here(work)] if len(first) <= _MOST_JOBS_TO_TAKE_A_SHARE else []
+def _shared(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) -> Iterator[Outcome]:
+    """Workers are kept supplied, and this process takes a chunk only when they have enough."""
+    ahead = deque(islice(chunks, jobs))
+    takes_a_share = len(ahead) <= _MOST_JOBS_TO_TAKE_A_SHARE
     workers: list[_Worker] = []
     try:
-        for _ in first[1:]:
+        for _ in range(len(ahead) - 1):
             workers.append(_Worker(work, workers))
-        busy: deque[_Here | _Worker] = deque()
-        lanes: list[_Here | _Worker] = [*here, *workers]
-        for lane, chunk in zip(cycle(lanes), chain(first, chunks), strict=False):
-            done = [busy.popleft().collect()] if busy and busy[0] is lane else []
-            lane.begin(chunk)  # before the outcome is written, so that the worker does not wait for that
-            busy.append(lane)
-            yield from done
-        while busy:
-            yield busy.popleft().collect()
+        pending: deque[_Done | _Worker] = deque()
+        most_pending = _CHUNKS_PER_WORKER * (len(workers) + takes_a_share)
+        while ahead:
+            while pending and (len(pending) >= most_pending or pending[0].is_ready()):
+                yield pending.popleft().collect()
+            chunk = ahead.popleft()
+            ahead.extend(islice(chunks, 1))
+            enough = _CHUNKS_PER_WORKER if len(ahead) == jobs else 1  # so that all finish together
+            idlest = min(workers, key=pending.count, default=None)
+            if idlest and (pending.count(idlest) < enough or not takes_a_share):
+                idlest.begin(chunk)
+                pending.append(idlest)
+            else:
+                pending.append(_Done(work(chunk)))
+        while pending:
+            yield pending.popleft().collect()
     finally:
         for worker in workers:
             worker.stop()
 
 
-class _Here:
-    """This process's own turn."""
+class _Done:
+    """The outcome of a chunk that this process took."""
 
-    def __init__(self, work: Callable[[Any], Any]) -> None:
-        self._work = work
+    def __init__(self, outcome: Any) -> None:
+        self._outcome = outcome
 
-    def begin(self, chunk: Any) -> None:
-        self._chunk = chunk
+    def is_ready(self) -> bool:
+        return True
 
     def collect(self) -> Any:
-        return self._work(self._chunk)
+        return self._outcome
 
 
 class _Worker:
@@ -116,6 +128,9 @@ class _Worker:
             self.pipe.send(chunk)
         except OSError:
             raise self._death() from None
+
+    def is_ready(self) -> bool:
+        return self.pipe.poll()
 
     def collect(self) -> Any:
         try:
@@ -159,11 +174,22 @@ def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any]) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
     for other in inherited:
         other.close()
-    with suppress(EOFError, OSError):  # the parent is gone
+    # Threads mind the pipe, so that neither process waits for the other to finish a chunk.
+    chunks: SimpleQueue[bytes] = SimpleQueue()
+    replies: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_carry, args=(pipe.recv_bytes, chunks.put), daemon=True).start()
+    Thread(target=_carry, args=(replies.get, pipe.send_bytes), daemon=True).start()
+    while True:
+        try:
+            reply: tuple[Any, Exception | None] = work(pickle.loads(chunks.get())), None
+        except Exception as error:
+            reply = None, error
+        replies.put(pickle.dumps(reply))
+
+
+def _carry(take: Callable[[], bytes], give: Callable[[bytes], None]) -> None:
+    try:
         while True:
-            chunk = pipe.recv()
-            try:
-                reply: tuple[Any, Exception | None] = work(chunk), None
-            except Exception as error:
-                reply = None, error
-            pipe.send(reply)
+            give(take())
+    finally:
+        os._exit(1)  # the parent is gone

@@ -62,7 +62,7 @@ def test_only_a_few_chunks_are_held_at_once(eager):
     for _ in range(100):
         next(outcomes)
     outcomes.close()
-    assert next(source) <= 104
+    assert next(source) <= 100 + 3 * 3  # for each process, two under way and one read ahead
 
 
 @linux_only
