@@ -1,7 +1,9 @@
 """The linters and the tests that need a server. Anything but a recorded success is a failure."""
 
 import json
+import shutil
 import subprocess
+import tempfile
 import time
 import traceback
 from collections.abc import Callable
@@ -37,10 +39,16 @@ class PatientInteractor(GalaxyInteractorApi):
 def lint() -> list[Outcome]:
     # The two linters left out ask the Tool Shed and bio.tools.
     shed = ["shed_lint", "--tools", "--ensure_metadata", "--skip", "version_bumped,BioToolsValid"]
-    runs = {"lint tools": [*shed, suite.TOOLS]}
-    if suite.workflows():
-        runs["lint workflows"] = ["workflow_lint", *suite.workflows()]
-    return [_run(name, partial(_planemo, *command, "--fail_level", "warn")) for name, command in runs.items()]
+    with tempfile.TemporaryDirectory() as scratch:
+        # planemo compares the last two folders with .shed.yml's address, and a clone can have any name.
+        branch = Path(scratch, "main")
+        for folder in ("tools", "tool_data"):
+            shutil.copytree(suite.TOOLS.parent / folder, branch / folder, symlinks=True)
+        runs = {
+            "lint tools": [*shed, branch / "tools"],
+            "lint workflows": ["workflow_lint", *suite.workflows()],
+        }
+        return [_run(name, partial(_planemo, *words, "--fail_level", "warn")) for name, words in runs.items()]
 
 
 def run_tests(server: Server, scratch: Path, only: list[str], screenshot: Path | None) -> list[Outcome]:
