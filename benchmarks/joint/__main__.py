@@ -15,7 +15,7 @@ from solvplug.training.cards import markdown_table
 from solvplug.training.dataset import read_measurements
 from solvplug.training.joint import card
 from solvplug.training.joint.assessment import rows_table, solvent_order, summarise
-from solvplug.training.joint.held_out_sets import FILES
+from solvplug.training.joint.corpus import MEASURED_FILES
 from solvplug.training.joint.stages import HELD_OUT_ROWS, TEST_FOLD
 from solvplug.training.metrics import score
 from solvplug.training.recipe_options import recipe_parser, start_recipe
@@ -25,13 +25,16 @@ COMPARED = {"dg_solv": "mae", "log_s_organic": "rmse", "log_s_water": "rmse", "l
 
 def peer_rows(options: Namespace, peer: str) -> pd.DataFrame:
     if peer == "LightGBM":
-        predict, targets = partial(peers.trees, seed=options.seed, threads=options.threads), list(FILES)
+        predict, targets = (
+            partial(peers.trees, seed=options.seed, threads=options.threads),
+            list(MEASURED_FILES),
+        )
     else:
         predict = partial(peers.chemprop, python=options.chemprop, epochs=options.chemprop_epochs)
         targets = ["dg_solv", "log_s"]
     tables = []
     for target in targets:
-        data = read_measurements(options.data / FILES[target], target)
+        data = read_measurements(options.data / MEASURED_FILES[target], target)
         held_out = data.numbers("fold") == TEST_FOLD
         training, test = data.take(~held_out), data.take(held_out)
         tables.append(rows_table(target, test).assign(predicted=predict(training, test, options.cache)))

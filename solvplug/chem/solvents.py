@@ -23,6 +23,7 @@ _MIXTURE_WORDS = re.compile(
 )
 _CAS_NUMBER = re.compile(r"\d{2,7}-\d\d-\d")
 _LONGEST_NAME = 200
+WATER, OCTANOL = "O", "CCCCCCCCO"  # as canonical SMILES
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solvplug.chem.solvents import Solvent
+from solvplug.chem.solvents import OCTANOL, WATER, Solvent
 from solvplug.chem.structure import Compound
 from solvplug.chem.units import MAX_VOLUME_FRACTION, ZERO_CELSIUS_K
 from solvplug.errors import RowError, SolvplugError
@@ -22,7 +22,6 @@ from solvplug.tasks.predict import DEFAULT_MODEL, ModelChoice, Predictor
 from solvplug.tasks.query import Query, same_compound
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 
-_OCTANOL, _WATER = "CCCCCCCCO", "O"
 _ROWS_ADVISED_TOGETHER = 50_000  # with a solvent column, a compound's rows may lie anywhere
 
 
@@ -126,11 +125,11 @@ class Partition(RoomTemperatureTask):
 
 def _phase_note(first: Solvent, second: Solvent) -> str:
     pair = {first.smiles, second.smiles}
-    if pair == {_OCTANOL, _WATER}:
+    if pair == {OCTANOL, WATER}:
         return ""
-    if _WATER not in pair:
+    if WATER not in pair:
         return "for the pure, dry solvents, whether or not they form two layers"
-    organic = second if first.smiles == _WATER else first
+    organic = second if first.smiles == WATER else first
     if organic.water_miscible == "yes":
         return (
             f"{organic.name} mixes with water: this is a transfer between the pure solvents, not two layers"

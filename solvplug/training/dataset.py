@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem, rdBase
 
+from solvplug.chem.solvents import OCTANOL, WATER
 from solvplug.chem.structure import standardise
 from solvplug.errors import RowError, SolvplugError
 from solvplug.models.base import ROOM_TEMPERATURE_K, Batch, Floats, Indices, Target
@@ -21,7 +22,6 @@ from solvplug.zoo.manifest import Domain
 
 FOLDS = 5
 UNITS: dict[str, str] = {"dg_solv": "kcal/mol", "log_s": "log10(mol/L)", "log_p": "log10", "mp_c": "°C"}
-WATER, OCTANOL = "O", "CCCCCCCCO"
 
 Rows = Indices | NDArray[np.bool_]
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from rdkit import Chem
 
+from solvplug.chem.solvents import OCTANOL
 from solvplug.models.base import Batch, Estimate
 from solvplug.tasks.correction.logbook import Measurement
 from solvplug.tasks.correction.prior import Z
 
 # Log units by which such a ratio misses log P: about 0.3 for dry solvents, and 0.7 for wet octanol.
 RATIO_DEVIATION = 0.5
-_OCTANOL = "CCCCCCCCO"
 _UNPAIRED = "not corrected: log P needs measured values, not bounds, in both water and this solvent"
 _WET = "not corrected: solubilities in dry octanol say little about this log P, which is for wet octanol"
 
@@ -31,7 +31,7 @@ def correct_log_p(
     notes = {}
     for row in np.flatnonzero(has_points & np.isfinite(estimate.value)).tolist():
         phases = {smiles[batch.solvent_index[row]], smiles[batch.against_index[row]]}
-        notes[row] = _WET * (_OCTANOL in phases) if phases <= valued[batch.solute_index[row]] else _UNPAIRED
+        notes[row] = _WET * (OCTANOL in phases) if phases <= valued[batch.solute_index[row]] else _UNPAIRED
     rows = np.array([row for row, reason in notes.items() if not reason], dtype=np.intp)
     numbers = np.array([estimate.value, estimate.low, estimate.high])
     if len(rows):

@@ -13,18 +13,18 @@ from numpy.typing import NDArray
 
 from solvplug.chem.structure import standardise
 from solvplug.errors import RowError
-from solvplug.models.base import ROOM_TEMPERATURE_K
+from solvplug.models.base import ROOM_TEMPERATURE_K, Target
 from solvplug.training.dataset import OCTANOL, WATER, fold_of
 from solvplug.training.joint.analogues import swap_substituents
 from solvplug.training.joint.descriptors import describe
 
-TABLES = {
-    "solvation.csv": "dg_solv",
-    "solubility.csv.gz": "log_s",
-    "logp.csv": "log_p",
-    "melting_point.csv": "mp_c",
-    "solvation_computed.csv.gz": "dg_solv",
+MEASURED_FILES: dict[Target, str] = {
+    "dg_solv": "solvation.csv",
+    "log_s": "solubility.csv.gz",
+    "log_p": "logp.csv",
+    "mp_c": "melting_point.csv",
 }
+TABLES = {name: target for target, name in MEASURED_FILES.items()} | {"solvation_computed.csv.gz": "dg_solv"}
 ZINC = "zinc.smi.gz"
 
 

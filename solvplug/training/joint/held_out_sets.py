@@ -6,22 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from solvplug.models.base import ROOM_TEMPERATURE_K, Floats, Target
+from solvplug.models.base import ROOM_TEMPERATURE_K, Floats
 from solvplug.training.dataset import OCTANOL, WATER, Measurements, read_measurements
+from solvplug.training.joint.corpus import MEASURED_FILES
 from solvplug.training.joint.network import KCAL_PER_LOG_UNIT
 
-FILES: dict[Target, str] = {
-    "dg_solv": "solvation.csv",
-    "log_s": "solubility.csv.gz",
-    "log_p": "logp.csv",
-    "mp_c": "melting_point.csv",
-}
 _DILUTE_LOG_S = -1.0
 
 
 def read_fold(data: Path, fold: int) -> dict[str, Measurements]:
     sets: dict[str, Measurements] = {}
-    for target, name in FILES.items():
+    for target, name in MEASURED_FILES.items():
         table = read_measurements(data / name, target)
         sets[target] = table.take(table.numbers("fold") == fold)
     energies, solubility = sets["dg_solv"], sets["log_s"]
