@@ -87,6 +87,7 @@ def _shared(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) 
             if idlest and (pending.count(idlest) < enough or not takes_a_share):
                 idlest.begin(chunk)
                 pending.append(idlest)
+                workers.sort(key=lambda worker: worker is idlest)  # last, so that ties go round
             else:
                 pending.append(_Done(work(chunk)))
         while pending:
