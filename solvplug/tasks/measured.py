@@ -45,10 +45,11 @@ class Reading:
 
 @dataclass(frozen=True)
 class MeasuredTable:
+    """Holds text alone, since a molecule takes twenty times the memory of its row."""
+
     table: Table  # its rows have been read into `rows`
     rows: list[Row]
     structures: Structures
-    compounds: list[Compound | RowError]
     grid: Grid
     column: int
     quantity: Quantity
@@ -72,7 +73,8 @@ class MeasuredTable:
 
     def query(self, part: slice = slice(None)) -> tuple[Query, Floats]:
         """One query row per input row, and the measured values. Rows that cannot be used are failed."""
-        rows, compounds = self.rows[part], self.compounds[part]
+        rows = self.rows[part]
+        compounds = self.structures.read(rows)
         _, query = self.grid.expand(rows, compounds)
         fail, values, problems = query.remarks.fail, np.full(len(rows), np.nan), {}
         for number, (row, compound) in enumerate(zip(rows, compounds, strict=True)):
@@ -111,8 +113,7 @@ def read_measured(source: Source, reading: Reading, manifest: Manifest) -> Measu
             f"{table.name} has {f'more than the limit of {MAX_ROWS:,}' if rows else 'no'} rows"
         )
     splits = None if split is None else [row.cells[split].strip().lower() for row in rows]
-    compounds = structures.read(rows)
-    return MeasuredTable(table, rows, structures, compounds, grid, column, quantity, splits, chosen)
+    return MeasuredTable(table, rows, structures, grid, column, quantity, splits, chosen)
 
 
 def _grid(table: Table, reading: Reading, manifest: Manifest, target: Target, chosen: list[Solvent]) -> Grid:

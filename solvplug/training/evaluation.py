@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,20 +15,22 @@ from solvplug.errors import require_extra
 from solvplug.models.base import Indices
 from solvplug.tasks import cells
 from solvplug.tasks.collected import Result
-from solvplug.tasks.inputs import Source
+from solvplug.tasks.inputs import Source, is_dataframe
 from solvplug.tasks.measured import MeasuredTable
 from solvplug.tasks.remarks import EXTRAPOLATED, OK
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 from solvplug.tasks.runner import Options, Run
+from solvplug.tasks.workers import in_chunks
 from solvplug.training.family import Settings
 from solvplug.training.metrics import score
-from solvplug.training.outliers import complexity, functional_groups
+from solvplug.training.outliers import Traits
 from solvplug.training.scoring import Compared, Texts
 from solvplug.training.user_table import TESTING, TRAINING, VALIDATION
 
 Mask = NDArray[np.bool_]
 BEFORE = "before fine-tuning"
 _MIN_SOLVENT_ROWS = 10
+_ROWS_PER_CHUNK = 1000
 # By target: its name in columns and on axes, and the error past which a prediction no longer guides a choice.
 _PROPERTIES = {
     "dg_solv": ("dg_kcal_mol", "ΔG of solvation (kcal/mol)", 1.0),
@@ -83,11 +86,11 @@ class Evaluation:
     @property
     def predictions(self) -> Result:
         """Every input row, with its prediction or the reason that it was not used."""
-        return self._result(self.row_output(outliers=False))
+        return self._result(outliers=False)
 
     @property
     def outliers(self) -> Result:
-        return self._result(self.row_output(outliers=True))
+        return self._result(outliers=True)
 
     def plot(self) -> Any:
         """The parity plot, as a matplotlib figure."""
@@ -100,12 +103,13 @@ class Evaluation:
         _, quantity, band = _PROPERTIES[self.table.target]
         return parity_figure(self.compared.measured[self.scored], predicted, quantity, band)
 
-    def solutes(self, rows: Indices) -> list[Mol]:
-        return [item.mol for row in rows if isinstance(item := self.table.compounds[row], Compound)]
+    def solutes(self, rows: Indices) -> Iterator[Mol]:
+        for chunk in in_chunks((self.table.rows[row] for row in rows), _ROWS_PER_CHUNK):
+            yield from (item.mol for item in self.table.structures.read(chunk) if isinstance(item, Compound))
 
     def row_output(self, outliers: bool, results_first: bool = False) -> Run:
         """The rows, laid out beside the input's cells as any command's are."""
-        rows = self.outlier_rows if outliers else np.arange(len(self.parts))
+        rows = self._rows(outliers)
         name, got = _PROPERTIES[self.table.target][0], self.compared
         numbers = {f"measured_{name}": got.measured}
         numbers |= zip(cells.interval_columns(f"pred_{name}"), (got.value, got.low, got.high), strict=True)
@@ -117,17 +121,23 @@ class Evaluation:
         if self.parts.any():
             columns["held_out_in"] = self.parts[rows].tolist()
         if outliers:
-            columns["functional_groups"] = ["; ".join(functional_groups(mol)) for mol in self.solutes(rows)]
-            columns["bertz_complexity"] = [f"{complexity(mol):.1f}" for mol in self.solutes(rows)]
+            traits = list(map(Traits.of, self.solutes(rows)))
+            columns["functional_groups"] = ["; ".join(one.groups) for one in traits]
+            columns["bertz_complexity"] = [f"{one.complexity:.1f}" for one in traits]
         closing = got.status[rows].tolist(), got.note[rows].tolist(), [self.model] * len(rows)
         columns |= zip(CLOSING_COLUMNS, closing, strict=True)
-        results, count = Results(rows, list(columns.values())), len(self.parts)
-        task = _Finished(list(columns), [*numbers, *["bertz_complexity"] * outliers], count, results)
-        table = replace(self.table.table, rows=iter(self.table.rows))
+        number_columns = [*numbers, *["bertz_complexity"] * outliers]
+        task = _Finished(list(columns), number_columns, list(map(iter, columns.values())))
+        table = replace(self.table.table, rows=(self.table.rows[row] for row in rows))
         return Run(table, task, self.table.structures, Options(jobs=1, results_first=results_first))
 
-    def _result(self, run: Run) -> Result:
-        return Result(run, list(run.pieces()), self.source)
+    def _rows(self, outliers: bool) -> Indices:
+        return self.outlier_rows if outliers else np.arange(len(self.parts))
+
+    def _result(self, outliers: bool) -> Result:
+        run = self.row_output(outliers)
+        source = self.source.iloc[self._rows(outliers)] if is_dataframe(self.source) else self.source
+        return Result(run, list(run.pieces()), source)
 
     @cached_property
     def _parts(self) -> dict[str, Mask]:
@@ -161,12 +171,12 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class _Finished:
-    """A task whose results for the whole table are at hand."""
+    """A task whose results are at hand. It gives them out in turn, so it must run in one process."""
 
     columns: Sequence[str]
     number_columns: Sequence[str]
-    chunk_rows: int
-    results: Results
+    cells: list[Iterator[str]]  # of each column
+    chunk_rows: int = _ROWS_PER_CHUNK
 
-    def __call__(self, rows: object, compounds: object) -> Results:
-        return self.results
+    def __call__(self, rows: Sequence[object], compounds: object) -> Results:
+        return Results(np.arange(len(rows)), [list(islice(column, len(rows))) for column in self.cells])

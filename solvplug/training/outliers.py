@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rdkit import Chem
@@ -44,23 +45,30 @@ def functional_groups(mol: Chem.Mol) -> list[str]:
     return [name for name, smarts in GROUPS.items() if mol.HasSubstructMatch(_pattern(smarts))]
 
 
-def complexity(mol: Chem.Mol) -> float:
-    """Bertz's index, as in the CSPR paper."""
-    return float(BertzCT(mol))
+class Traits(NamedTuple):
+    """Far smaller than the molecule that it describes."""
+
+    heavy_atoms: int
+    complexity: float  # Bertz's index, as in the CSPR paper
+    groups: list[str]
+
+    @classmethod
+    def of(cls, mol: Chem.Mol) -> "Traits":
+        return cls(mol.GetNumHeavyAtoms(), float(BertzCT(mol)), functional_groups(mol))
 
 
-def compare_solutes(outliers: Sequence[Chem.Mol], others: Sequence[Chem.Mol]) -> str:
+def compare_solutes(outliers: Sequence[Traits], others: Sequence[Traits]) -> str:
     """A Markdown table of size, complexity and groups in the two sets, the most over-represented first."""
     sides = (outliers, others)
-    counts = [Counter(group for mol in side for group in functional_groups(mol)) for side in sides]
+    counts = [Counter(group for one in side for group in one.groups) for side in sides]
     shares = {
         group: [100 * count[group] / len(side) for count, side in zip(counts, sides, strict=True)]
         for group in counts[0]
     }
     rows: list[list[object]] = [
         ["solutes", *(len(side) for side in sides)],
-        ["mean heavy atoms", *(f"{np.mean([m.GetNumHeavyAtoms() for m in side]):.1f}" for side in sides)],
-        ["mean Bertz complexity", *(f"{np.mean([complexity(m) for m in side]):.0f}" for side in sides)],
+        ["mean heavy atoms", *(f"{np.mean([one.heavy_atoms for one in side]):.1f}" for side in sides)],
+        ["mean Bertz complexity", *(f"{np.mean([one.complexity for one in side]):.0f}" for side in sides)],
     ]
     for group in sorted(shares, key=lambda group: shares[group][1] - shares[group][0]):
         rows.append([group, *(f"{share:.0f}%" for share in shares[group])])

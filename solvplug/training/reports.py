@@ -8,7 +8,7 @@ from solvplug.training.cards import as_text, domain_text, markdown_table, metric
 from solvplug.training.dataset import UNITS
 from solvplug.training.evaluation import BEFORE, Evaluation
 from solvplug.training.family import Settings
-from solvplug.training.outliers import compare_solutes
+from solvplug.training.outliers import Traits, compare_solutes
 from solvplug.zoo.manifest import Manifest
 
 _WORST_SHOWN = 10
@@ -71,16 +71,21 @@ def _outliers(evaluation: Evaluation) -> str:
     parts = ["## Outliers", f"{len(rows):,} of {evaluation.scored.sum():,} rows err by more than {limit:g}."]
     if not len(rows):
         return "\n\n".join(parts)
-    smiles = [Chem.MolToSmiles(mol) for mol in evaluation.solutes(rows)]
+    others = np.setdiff1d(np.flatnonzero(evaluation.scored), rows)
+    smiles: list[str] = []
+    traits: dict[str, Traits] = {}
+    for mol in evaluation.solutes(np.concatenate([rows, others])):
+        smiles.append(text := Chem.MolToSmiles(mol))
+        if text not in traits:
+            traits[text] = Traits.of(mol)
     worst = [
         [f"`{text}`", as_text(got.solvent[row]), f"{got.measured[row]:.3f}", f"{got.value[row]:.3f}"]
         for row, text in zip(rows[:_WORST_SHOWN], smiles, strict=False)
     ]
     parts.append(markdown_table(["The worst", "Solvent", "Measured", "Predicted"], worst))
-    others = {Chem.MolToSmiles(mol): mol for mol in evaluation.solutes(np.flatnonzero(evaluation.scored))}
-    outlying = [others.pop(text) for text in dict.fromkeys(smiles)]
-    if others:
-        parts.append(compare_solutes(outlying, list(others.values())))
+    outlying = [traits.pop(text) for text in dict.fromkeys(smiles[: len(rows)])]
+    if traits:
+        parts.append(compare_solutes(outlying, list(traits.values())))
     return "\n\n".join(parts)
 
 

@@ -111,3 +111,18 @@ report(solvplug.evaluate({str(path)!r}, ToyModel()))
 print(sorted({{"sklearn", "scipy", "pandas", "tensorflow", "optuna", "matplotlib"}} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_rows_and_outliers_of_a_long_table_keep_their_own_cells():
+    # The toy model gives propanol -4.1 and butanol -5.1; every second row is off, the last by most.
+    rows = [("CCCCO", -6.2 - i / 1000, i) if i % 2 else ("CCCO", -4.1, i) for i in range(2500)]
+    result = evaluate(rows, "smiles,dG_solv,id")
+    for found, ids in ((result.predictions, range(2500)), (result.outliers, range(2499, 0, -2))):
+        frame = found.to_dataframe()
+        assert list(frame.index) == list(frame["id"]) == list(map(int, found["id"])) == list(ids)
+        assert list(frame["measured_dg_kcal_mol"]) == pytest.approx(list(frame["dG_solv"]))
+
+
+def test_no_outliers_is_an_empty_table_with_its_columns():
+    outliers = evaluate([("CCCO", -4.1)], "smiles,dG_solv").outliers.to_dataframe()
+    assert outliers.empty and {"smiles", "error", "functional_groups"} <= set(outliers.columns)
