@@ -1,10 +1,12 @@
 """InChI input. An InChI leaves mobile hydrogens unplaced, and RDKit puts an amide's on its oxygen."""
 
 import re
+from functools import cache
 
 from rdkit import Chem
 from rdkit.Chem import Mol
 from rdkit.Chem.MolStandardize import rdMolStandardize
+from rdkit.Chem.rdMolDescriptors import CalcFractionCSP3
 
 from solvplug.chem.parsing import sanitise
 from solvplug.errors import RowError
@@ -52,14 +54,21 @@ def _restore_amides(mol: Mol) -> None:
 
 def _best_tautomer(mol: Mol) -> tuple[Mol, int]:
     """The best-scoring tautomer among those that share the molecule's InChI, and how many do."""
+    enumerator, identity, saturation = _enumerator(), _identity(mol), CalcFractionCSP3(mol)
+    # An InChI fixes the hydrogens on carbon, so enols and the like are spared the dear comparison.
+    alike = (other for other in enumerator.Enumerate(mol) if CalcFractionCSP3(other) == saturation)
+    same = [other for other in alike if _identity(other) == identity]
+    best = max([mol, *same], key=enumerator.ScoreTautomer)
+    return best, len(same)
+
+
+@cache
+def _enumerator() -> rdMolStandardize.TautomerEnumerator:
     enumerator = rdMolStandardize.TautomerEnumerator()
     enumerator.SetMaxTautomers(_MAX_TAUTOMERS)
     enumerator.SetRemoveSp3Stereo(False)
     enumerator.SetRemoveBondStereo(False)
-    identity = _identity(mol)
-    same = [other for other in enumerator.Enumerate(mol) if _identity(other) == identity]
-    best = max([mol, *same], key=enumerator.ScoreTautomer)
-    return best, len(same)
+    return enumerator
 
 
 def _identity(mol: Mol) -> str:

@@ -1,5 +1,6 @@
 """Obvious reactions between a solute and a solvent, by functional group. No match proves nothing."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from rdkit import Chem
@@ -67,8 +68,15 @@ _REACTIONS = (
 )
 
 
-def functional_groups(mol: Mol) -> frozenset[str]:
-    return frozenset(name for name, pattern in _patterns().items() if mol.HasSubstructMatch(pattern))
+def functional_groups(mol: Mol, among: Iterable[str] = _GROUPS) -> frozenset[str]:
+    patterns = _patterns()
+    return frozenset([name for name in among if mol.HasSubstructMatch(patterns[name])])
+
+
+def groups_at_risk(solvents: Iterable[Solvent]) -> set[str]:
+    """The only groups of a solute that are worth searching for."""
+    present = frozenset[str]().union(*map(_solvent_groups, solvents))
+    return {name for names, partners, _ in _REACTIONS if present.intersection(partners) for name in names}
 
 
 @lru_cache(maxsize=16384)

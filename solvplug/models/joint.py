@@ -1,6 +1,8 @@
 """`joint`: each molecule is encoded once, then one small graph per property combines the vectors."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from weakref import ref
 
@@ -9,12 +11,13 @@ from numpy.typing import NDArray
 from rdkit.Chem import Mol
 
 from solvplug.chem.graph import graph_batches
-from solvplug.models.base import Batch, Encoding, Estimate, Floats, Target
+from solvplug.models.base import Batch, Encoding, Estimate, Target
 from solvplug.zoo.manifest import Manifest
 from solvplug.zoo.sessions import Session, open_session
 
 Vectors = NDArray[np.float32]
 _ROWS_PER_RUN = 2048  # keeps a property graph's inputs in the processor's cache
+_RUNS_MADE_AHEAD = 24  # RDKit and onnxruntime push each other out of that cache when they take turns
 _DOUBTS = (  # the columns of a property graph's `doubt`
     "unlike most compounds for which the model has data on this property",
     "has an atom in a bonding state that the model has little or no data for",
@@ -26,7 +29,7 @@ class JointModel:
         self.manifest = manifest
         self._folder, self._threads = folder, threads
         self._sessions: dict[str, Session] = {}
-        self._last: dict[str, tuple[list[ref[Mol]], Vectors]] = {}
+        self._last: dict[str, _Encoded] = {}
 
     def predict(self, target: Target, batch: Batch) -> Estimate:
         if not len(batch):
@@ -41,8 +44,8 @@ class JointModel:
     def run(self, target: Target, batch: Batch, outputs: list[str]) -> list[Vectors]:
         """Outputs of a property's graph, for every row."""
         session = self._session(target)
-        solutes = self._encode("solute", batch.solutes)
-        solvents = solutes if target == "mp_c" else self._encode("solvent", batch.solvents)
+        solutes = self._encode("solute", batch.solutes).vectors
+        solvents = solutes if target == "mp_c" else self._encode("solvent", batch.solvents).vectors
         rows = np.arange(len(batch))
         sources = {
             "solute": (solutes, batch.solute_index),
@@ -61,35 +64,47 @@ class JointModel:
         return [np.concatenate(output) for output in zip(*blocks, strict=True)]
 
     def encode_solutes(self, molecules: Sequence[Mol]) -> list[Encoding]:
-        return self._encode_atoms("solute", molecules)
+        return self._encode("solute", molecules).by_atom()
 
     def encode_solvents(self, molecules: Sequence[Mol]) -> list[Encoding]:
-        return self._encode_atoms("solvent", molecules)
+        return self._encode("solvent", molecules).by_atom()
 
-    def _encode(self, role: str, molecules: Sequence[Mol]) -> Vectors:
-        """The last molecules are remembered, since one chunk is asked for several properties in turn.
-
-        Only weakly: if they outlived their chunk, the next one's would be scattered in memory, and slower.
-        """
-        if role not in self._last or [known() for known in self._last[role][0]] != list(molecules):
-            order, parts = [], []
-            for positions, tensors in graph_batches(molecules):
-                order += positions
-                parts += self._session(role).run(["vector"], tensors)
-            self._last[role] = list(map(ref, molecules)), np.concatenate(parts)[np.argsort(order)]
-        return self._last[role][1]
-
-    def _encode_atoms(self, role: str, molecules: Sequence[Mol]) -> list[Encoding]:
-        found: dict[int, Floats] = {}
-        for positions, tensors in graph_batches(molecules):
-            (atoms,) = self._session(role).run(["atom_energy"], tensors)
-            found |= dict(zip(positions, atoms.astype(float), strict=True))
-        return [Encoding(found[position]) for position in range(len(molecules))]
+    def _encode(self, role: str, molecules: Sequence[Mol]) -> "_Encoded":
+        """The last molecules are remembered, since one chunk is asked for several things in turn."""
+        if role not in self._last or not self._last[role].is_of(molecules):
+            self._last.pop(role, None)
+            self._last[role] = _Encoded(self._session(role), molecules)
+        return self._last[role]
 
     def _session(self, name: str) -> Session:
         if name not in self._sessions:
             self._sessions[name] = open_session(self._folder / f"{name}.onnx", self._threads)
         return self._sessions[name]
+
+
+class _Encoded:
+    """What an encoder gives for some molecules."""
+
+    def __init__(self, session: Session, molecules: Sequence[Mol]) -> None:
+        # If molecules outlived their chunk, the next one's would be scattered in memory, and slower.
+        self._molecules = list(map(ref, molecules))
+        order, self._runs, batches = [], [], graph_batches(molecules)
+        while ready := list(islice(batches, _RUNS_MADE_AHEAD)):
+            for positions, tensors in ready:
+                order += positions
+                self._runs.append(session.run(["vector", "atom_energy"], tensors))
+        self._places = np.argsort(order)
+
+    def is_of(self, molecules: Sequence[Mol]) -> bool:
+        return [known() for known in self._molecules] == list(molecules)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return np.concatenate([vectors for vectors, _ in self._runs])[self._places]
+
+    def by_atom(self) -> list[Encoding]:
+        found = [atoms for _, run in self._runs for atoms in run.astype(float)]
+        return [Encoding(found[place]) for place in self._places.tolist()]
 
 
 def load(folder: Path, manifest: Manifest, threads: int) -> JointModel:

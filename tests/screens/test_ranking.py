@@ -7,7 +7,7 @@ from rdkit import Chem
 
 import solvplug
 from solvplug import SolvplugError, screen_dissolve
-from solvplug.chem.reactivity import functional_groups, reaction
+from solvplug.chem.reactivity import functional_groups, groups_at_risk, reaction
 from solvplug.chem.solvents import resolve_solvent
 from solvplug.tasks import workers
 from solvplug.tasks.screen import base
@@ -121,9 +121,11 @@ def test_a_reaction_sends_the_best_solvent_to_the_end():
     ],
 )
 def test_obvious_reactions_and_no_others(smiles, reacting, inert):
-    groups = functional_groups(Chem.MolFromSmiles(smiles))
+    def reacts(solvent):
+        return reaction(functional_groups(Chem.MolFromSmiles(smiles), groups_at_risk([solvent])), solvent)
+
     names = [name for name in f"{reacting};{inert}".split(";") if name]
-    assert ";".join(name for name in names if reaction(groups, resolve_solvent(name))) == reacting
+    assert ";".join(name for name in names if reacts(resolve_solvent(name))) == reacting
 
 
 def test_a_temperature_column_with_no_unit_can_be_chosen_as_the_error_says(solvplug_cli):

@@ -6,7 +6,6 @@ from itertools import groupby
 import numpy as np
 from rdkit import Chem
 
-from solvplug.chem.reactivity import functional_groups, reaction
 from solvplug.chem.solvents import Solvent, resolve_solvent
 from solvplug.chem.structure import Compound
 from solvplug.errors import RowError, SolvplugError
@@ -25,6 +24,7 @@ from solvplug.tasks.query import Query, same_compound
 from solvplug.tasks.results import CLOSING_COLUMNS, Results
 from solvplug.tasks.screen.chart import Candidate, Quantity, Ranking
 from solvplug.tasks.screen.ranking import Cautions, Findings, Severity, best_first, ranks
+from solvplug.tasks.screen.reactions import caution_reactions
 from solvplug.tasks.screen.shortlist import SolventFilter
 
 # With a solvent column, a compound's rows may lie anywhere, so the table is ranked as one chunk.
@@ -102,7 +102,7 @@ class Screen:
         source, query = self.grid.expand(rows, compounds)
         cautions = Cautions(query.remarks)
         findings = self.find(query, cautions)
-        _caution_reactions(query, cautions)
+        caution_reactions(query, cautions)
         group = source if self.grid.solvent_column is None else same_compound(compounds)[source]
         order, rank = self._rank(query, group, findings, cautions)
         if "measure_next" in self.own_columns:
@@ -111,9 +111,8 @@ class Screen:
                 shown & (cautions.severity < limit) for limit in (Severity.IMPRACTICAL, Severity.UNUSABLE)
             ]
             findings.words["measure_next"] = measure_next(self.predictor.model, query, group, choices)
-        columns = [
-            [column[row] for row in order.tolist()] for column in self._cells(query, findings, cautions)
-        ]
+        positions = order.tolist()
+        columns = [[column[row] for row in positions] for column in self._cells(query, findings, cautions)]
         rank_cells = cells.plain(np.where(query.remarks.fail.marked[order], np.nan, rank))
         results = Results(source[order], [rank_cells, *columns])
         if self.keeps_rankings:
@@ -206,14 +205,6 @@ def solvent_constant(query: Query, name: str) -> Floats:
 
 def where_solvent(query: Query, test: Callable[[Solvent], bool]) -> np.ndarray:
     return np.array([isinstance(s, Solvent) and test(s) for s in query.solvents])[query.solvent_index]
-
-
-def _caution_reactions(query: Query, cautions: Cautions) -> None:
-    groups = [frozenset[str]() if mol is None else functional_groups(mol) for mol in query.solutes.mols]
-    reasons = np.full(len(query), "", dtype=object)
-    for row in np.flatnonzero(~query.remarks.fail.marked).tolist():
-        reasons[row] = reaction(groups[query.solute_index[row]], solvent_of(query, row)) or ""
-    cautions.add(reasons.astype(bool), Severity.UNUSABLE, "reacts", reasons.__getitem__)
 
 
 def _number_cells(column: str, values: Floats) -> list[str]:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from solvplug.chem.reactivity import functional_groups, reaction
 from solvplug.chem.solvents import Solvent, resolve_solvent
 from solvplug.chem.structure import Compound
 from solvplug.errors import RowError, SolvplugError
@@ -17,6 +16,7 @@ from solvplug.tasks.screen.base import Screen, solvent_constant, where_solvent
 from solvplug.tasks.screen.chart import Quantity
 from solvplug.tasks.screen.estimates import carry_impurity_remarks, impurity_query, named, with_interval
 from solvplug.tasks.screen.ranking import Cautions, Findings, Severity
+from solvplug.tasks.screen.reactions import doubt_hydrolysis
 from solvplug.tasks.screen.shortlist import FOR_EXTRACTING, require_between
 
 WASHES, VOLUME_RATIO = 3, 1.0
@@ -79,7 +79,7 @@ class Extract(Screen):
         log_p = with_interval(self.predictor.predict("log_p", query))
         frozen = solvent_constant(query, "mp_c") > 25
         cautions.add(frozen, Severity.IMPRACTICAL, "frozen", "set aside, as the solvent is not a liquid")
-        _doubt_hydrolysis(query)
+        doubt_hydrolysis(query)
         recovery = balances.recovery_percent(log_p, self._ratio, self._washes)
         numbers = named("pred_log_p", log_p) | named("recovery_percent", recovery)
         words = {"top_layer": _top_layers(query)}
@@ -123,9 +123,3 @@ def _top_layers(query: Query) -> list[str]:
     return np.select(
         [*cases, np.isfinite(lighter_by)], ["", "solvent", "water", "too close to say"], ""
     ).tolist()
-
-
-def _doubt_hydrolysis(query: Query) -> None:
-    water = resolve_solvent("water")
-    reasons = [reaction(functional_groups(mol), water) or "" if mol else "" for mol in query.solutes.mols]
-    query.remarks.doubt.each(reasons, query.solute_index)
