@@ -155,7 +155,7 @@ def _split(values: list[float | RowError | None], index: Indices, blank: float) 
 
 def _plausible_kelvin(value: float, in_kelvin: bool) -> float:
     kelvin = value if in_kelvin else value + ZERO_CELSIUS_K
-    if COLDEST_K <= kelvin < HOTTEST_K:
+    if COLDEST_K <= kelvin <= HOTTEST_K:
         return kelvin
     if in_kelvin and kelvin < COLDEST_K:
         raise RowError(f"{value:g} K is too cold for any solvent: is it in Celsius? If so, use temperature_c")
