@@ -64,6 +64,7 @@ def main() -> None:
     if not (options.cache / HELD_OUT_ROWS).exists():
         parser.error("run joint's recipe with this --cache first")
     rows = pd.read_csv(options.cache / HELD_OUT_ROWS, keep_default_na=False)
+    options.output.mkdir(parents=True, exist_ok=True)
     for draw in (pictures.parity, pictures.calibration):
         with open_canvas(options.output / f"joint-{draw.__name__}.png", None, []) as canvas:
             canvas.draw(partial(draw, rows))
