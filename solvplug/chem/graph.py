@@ -11,7 +11,7 @@ from rdkit.Chem.rdMolDescriptors import GetConnectivityInvariants
 
 FEATURISER = {"name": "atoms-bonds-rings", "version": 1}
 AROMATIC_BOND = 4
-_ATOMS_PER_RUN = 1536  # a run's activations then stay in the processor's cache
+_ATOMS_PER_RUN = 2048  # more overflow the processor's cache, and fewer pay a run's fixed cost too often
 
 Integers = NDArray[np.int32]
 Rings = tuple[tuple[int, ...], ...]

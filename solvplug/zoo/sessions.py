@@ -16,6 +16,7 @@ def open_session(path: Path | bytes, threads: int = 1) -> Session:
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.log_severity_level = 4  # failures are raised, so a log would only repeat them
+    options.enable_mem_pattern = False  # a plan for each shape of input, and shapes seldom recur
     # Idle threads would otherwise spin while Python reads the next chunk.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
