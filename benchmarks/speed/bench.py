@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,10 +45,15 @@ class Bench:
             print(f"{name}: {self._results[name]}", file=sys.stderr)
         return self._results[name]
 
-    def time(self, name: str, run: Callable[[], Timing], repeats: int = 1) -> Timing:
-        """The median of several runs."""
-        runs = self.saved(name, lambda: sorted(run() for _ in range(repeats)))
-        return Timing(*runs[len(runs) // 2])
+    def time(self, name: str, run: Callable[[], Timing]) -> Timing:
+        return self.time_in_turn({name: run}, 1)[0]
+
+    def time_in_turn(self, runs: Mapping[str, Callable[[], Timing]], rounds: int) -> list[Timing]:
+        """The median of each job. They take turns, so that a machine whose speed drifts favours none."""
+        table = [
+            [self.saved(f"{name}, run {n + 1}", run) for name, run in runs.items()] for n in range(rounds)
+        ]
+        return [Timing(*sorted(map(tuple, column))[rounds // 2]) for column in zip(*table, strict=True)]
 
     def run(self, command: Command, cores: int = 2, **variables: str) -> Timing:
         shutil.rmtree(OUTPUTS, ignore_errors=True)

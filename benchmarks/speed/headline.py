@@ -2,7 +2,7 @@
 
 import csv
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -15,9 +15,12 @@ from solvplug.chem.solvents import solvent_table
 
 OUTPUT = OUTPUTS / "out.csv"
 # chemprop's flags, and its threads. Its faster featuriser, cuik-molmaker, refuses two molecules in a row.
-SETTINGS = [("-n 0", 2), ("-n 1", 1), ("-n 2", 1), ("-n 1 -b 256", 1)]
+SETTINGS = [("-n 0", 2), ("-n 1", 1), ("-n 2", 1), ("-n 3", 1), ("-n 1 -b 256", 1), ("-n 2 -b 256", 1)]
 _SHARE_FOR_CHEMPROP = 50  # of the compounds in every solvent, it is given one in this many
 _TRAINING, _IMPORTED = Path("training"), Path("imported")
+_ROUNDS = 5
+
+Runs = dict[str, Callable[[], Timing]]  # by the name under which a result is saved
 
 
 class Headline:
@@ -57,22 +60,23 @@ class Headline:
 
     def _comparisons(self) -> Iterator[Sequence[str]]:
         rows, few = self._rows, self._rows // 10
-        start = self._theirs("in_ethanol.csv", 1, SETTINGS[0], repeats=3)
-        yield self._row("One pair, from a cold start", self._ours("in_ethanol.csv", 1, 9), start, 10)
-        ours, theirs = self._in_one_solvent(), self._theirs("in_ethanol.csv", rows, self._best)
+        pair = self._ours("in_ethanol.csv", 1) | self._theirs("in_ethanol.csv", 1, SETTINGS[0])
+        ours, start = self._bench.time_in_turn(pair, _ROUNDS)
+        yield self._row("One pair, from a cold start", ours, start, 10)
+        _, ours, theirs, imported = self._in_one_solvent()
         yield self._row(f"{rows:,} compounds in one solvent", ours, theirs, 10, rows)
         share = max(1, few // _SHARE_FOR_CHEMPROP)
-        part = self._theirs("in_every_solvent.csv", share * len(solvent_table()), self._best)
+        runs = self._ours("compounds.csv", few, "--solvent", "all")
+        runs |= self._theirs("in_every_solvent.csv", share * len(solvent_table()), self._best)
+        ours, part = self._bench.time_in_turn(runs, _ROUNDS)
         times = (fixed + (spent - fixed) * few / share for fixed, spent in zip(start, part, strict=True))
         whole = Timing(next(times), next(times), 0)
-        ours = self._ours("compounds.csv", few, 3, "--solvent", "all")
         yield self._row(f"{few:,} in every solvent (chemprop's time from {share:,})", ours, whole, 200, few)
-        imported = self._bench.time(f"imported {rows}", self._run_imported)
         yield self._row(f"An imported chemprop model, {rows:,} rows", imported, theirs, 4, rows)
 
     def _scaling(self) -> Iterator[Sequence[str]]:
         yield "RDKit's parsing, the floor", f"{self.floor_us:.0f} µs a molecule", ""
-        two, one = self._in_one_solvent(), self._ours("in_ethanol.csv", self._rows, 1, cores=1)
+        one, two, _, _ = self._in_one_solvent()
         speed_up = f"{one.seconds / two.seconds:.2f} times ({as_seconds(one.seconds)} on one)"
         yield "Two cores against one", speed_up, "1.8"
         count = min(10 * self._rows, MOST_ROWS)
@@ -97,19 +101,24 @@ class Headline:
         return min(SETTINGS, key=self._trial)
 
     def _trial(self, setting: tuple[str, int]) -> float:
-        return self._theirs("in_ethanol.csv", self._rows // 10, setting).seconds
+        return self._bench.time_in_turn(self._theirs("in_ethanol.csv", self._rows // 10, setting), 1)[
+            0
+        ].seconds
 
-    def _in_one_solvent(self) -> Timing:
-        return self._ours("in_ethanol.csv", self._rows, 3)
+    def _in_one_solvent(self) -> list[Timing]:
+        """solvplug on one core and on two, chemprop, and chemprop's model in solvplug."""
+        table = "in_ethanol.csv", self._rows
+        runs = self._ours(*table, cores=1) | self._ours(*table) | self._theirs(*table, self._best)
+        return self._bench.time_in_turn(runs | {f"imported {self._rows}": self._run_imported}, _ROUNDS)
 
-    def _ours(self, table: str, count: int, repeats: int, *flags: str, cores: int = 2) -> Timing:
+    def _ours(self, table: str, count: int, *flags: str, cores: int = 2) -> Runs:
         def run() -> Timing:
             command = [SOLVPLUG, "solubility", self._inputs.file(table, count), *flags, "-o", OUTPUT]
             return self._bench.run(command, cores)
 
-        return self._bench.time(f"solvplug {table} {count} on {cores}", run, repeats)
+        return {f"solvplug {table} {count} on {cores}": run}
 
-    def _theirs(self, table: str, count: int, setting: tuple[str, int], repeats: int = 1) -> Timing:
+    def _theirs(self, table: str, count: int, setting: tuple[str, int]) -> Runs:
         flags, threads = setting
 
         def run() -> Timing:
@@ -117,7 +126,7 @@ class Headline:
             command = [self._chemprop, *arguments, *flags.split()]
             return self._bench.run(command, OMP_NUM_THREADS=str(threads))
 
-        return self._bench.time(f"chemprop {table} {count} {flags}", run, repeats)
+        return {f"chemprop {table} {count} {flags}": run}
 
     def _run_imported(self) -> Timing:
         table = self._inputs.file("in_ethanol.csv", self._rows)

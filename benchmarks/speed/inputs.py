@@ -14,6 +14,7 @@ from rdkit.Chem.Crippen import MolLogP
 from solvplug.chem.solvents import solvent_table
 from solvplug.formats.write import open_writer
 from solvplug.tasks.workers import in_chunks
+from solvplug.zoo.catalog import load_model
 
 MOST_ROWS = 1_000_000
 BAD_EVERY = 100
@@ -74,6 +75,13 @@ class Inputs:
         yield "smiles", "solvent", "log_s"
         yield from ((s, "CCO", f"{-1 - MolLogP(Chem.MolFromSmiles(s)) / 2:.2f}") for s in self.molecules)
 
+    def dft_columns(self) -> Rows:
+        """Made-up descriptors, since speed does not depend on them. The energy is low enough for any molecule."""
+        columns, chance = load_model("cspr-dft").manifest.input_columns, random.Random(0)
+        yield "smiles", *columns
+        for smiles in self.molecules:
+            yield smiles, *("-9999" if name == "G_solv" else f"{chance.random():.3f}" for name in columns)
+
     def five_atoms(self) -> Rows:
         """There are few such molecules, but more than a chunk holds, so none is spared its work."""
         yield ["smiles"]
@@ -94,6 +102,8 @@ class Inputs:
 def _write(path: Path, header: Sequence[str], rows: list[Sequence[str]]) -> None:
     if path.suffix == ".smi":
         path.write_text("".join(f"{' '.join(row)}\n" for row in rows))
+    elif path.suffix == ".mol":
+        path.write_text(_molfile(rows[0][0]))
     elif path.suffix == ".inchi":
         with rdBase.BlockLogs():
             path.write_text("".join(f"{Chem.MolToInchi(Chem.MolFromSmiles(row[0]))}\n" for row in rows))

@@ -1,4 +1,4 @@
-"""Every command, format and kind of molecule, at several sizes."""
+"""Every command, format and kind of molecule, at several sizes and through each interface."""
 
 import subprocess
 import sys
@@ -12,8 +12,10 @@ from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.jobs import JOBS, WITH_XTB, WITHOUT_INPUT, Job
 
 SIZES = (1, 1000, 10_000, 100_000)
-_API_ROWS, _XTB_ROWS = 1000, 80
-_GALAXY = Path(__file__).parents[2] / "scripts" / "galaxy"
+_FEWER_SIZES = (1, 1000, 100_000)  # through Python and Galaxy
+_XTB_ROWS, _MEASURED_ROWS = 80, 100
+_CHECKOUT = Path(__file__).parents[2]
+_OUT = OUTPUTS / "out"
 
 
 class Sweep:
@@ -21,65 +23,69 @@ class Sweep:
         self, bench: Bench, inputs: Inputs, rows: int, over_floor: Callable[[Timing, int], str]
     ) -> None:
         self._bench, self._inputs, self._rows, self._over_floor = bench, inputs, rows, over_floor
-        self._sizes = [size for size in SIZES if size <= rows]
 
     def report(self, galaxy: bool) -> None:
-        """Small sizes are run first, so that a sweep that is cut short lacks only large ones."""
-        self._run_sizes(self._sizes[:3])
+        self._report_sizes("Command line", [job for job in JOBS if job.command], SIZES, self._run)
         print_table(["Command", "Time"], self._without_input())
         count = min(_XTB_ROWS, self._rows // 100)
         print_table([f"{count} compounds", "One core", "Two", "Ratio"], self._with_xtb(count))
         print_table(["Dask", "Time", "Processor time of the command itself"], self._on_cluster())
+        self._report_sizes("Python", [job for job in JOBS if job.api], _FEWER_SIZES, self._run_api)
         if galaxy:
-            print_table(["Rows in Galaxy", "From submission to result"], self._in_galaxy())
-        self._run_sizes(self._sizes[3:])
-        sizes = [f"{size:,}" for size in self._sizes]
-        print_table(["Job", *sizes, "Peak MB", "Over floor", f"API, {_API_ROWS:,}"], map(self._row, JOBS))
+            sizes = [size for size in _FEWER_SIZES if size <= self._rows]
+            print_table(["Galaxy", *(f"{size:,}" for size in sizes)], self._in_galaxy(sizes))
 
-    def _run_sizes(self, sizes: Sequence[int]) -> None:
+    def _report_sizes(
+        self, interface: str, jobs: Sequence[Job], sizes: Sequence[int], run: Callable[[Job, int], Timing]
+    ) -> None:
+        """Small sizes are run first, so that a sweep that is cut short lacks only large ones."""
+        sizes = [size for size in sizes if size <= self._rows]
+        found: dict[Job, dict[int, Timing]] = {job: {} for job in jobs}
         for size in sizes:
-            for job in JOBS:
-                self._time(job, size)
-                if size == _API_ROWS:
-                    self._time_api(job)
+            for job in jobs:
+                count = _nearest_count(job, size)
+                with suppress(OutOfTime):
+                    name = f"{interface} {job.label} {count}"
+                    found[job][count] = self._bench.time(name, partial(run, job, count))
+        header = [interface, *(f"{size:,}" for size in sizes), "Peak MB", "Over floor"]
+        print_table(header, (self._row(job, sizes, timings) for job, timings in found.items() if timings))
 
-    def _row(self, job: Job) -> Sequence[str]:
-        timings = [self._time(job, size) for size in self._sizes]
-        done = [(timing, size) for timing, size in zip(timings, self._sizes, strict=True) if timing]
-        *times, api = (as_seconds(t.seconds) if t else "" for t in (*timings, self._time_api(job)))
-        if not done:
-            return job.label, *times, "", "", api
-        peaks = " to ".join(dict.fromkeys(f"{timing.peak_mb:,.0f}" for timing, _ in done[-2:]))
-        return job.label, *times, peaks, self._over_floor(*done[-1]), api
+    def _row(self, job: Job, sizes: Sequence[int], timings: dict[int, Timing]) -> Sequence[str]:
+        times = _time_cells(job, sizes, {count: timing.seconds for count, timing in timings.items()})
+        peaks = " to ".join(dict.fromkeys(f"{timings[count].peak_mb:,.0f}" for count in list(timings)[-2:]))
+        most = max(timings)
+        return job.label, *times, peaks, self._over_floor(timings[most], most) if most >= 1000 else ""
 
-    def _time(self, job: Job, size: int) -> Timing | None:
-        with suppress(OutOfTime):
-            if job.least_rows <= size <= job.most_rows:
-                return self._bench.time(f"{job.label} {size}", partial(self._run, job, size))
-        return None
+    def _run(self, job: Job, count: int, cores: int = 2) -> Timing:
+        files: dict[str, Callable[[], Path]] = {
+            "IN": lambda: self._inputs.file(job.table, count),
+            "MEASURED": lambda: self._inputs.file("made_up_values.csv", _MEASURED_ROWS),
+            "PACKED": self._packed,
+            "CHEMPROP": lambda: _CHECKOUT / "tools" / "test-data" / "chemprop.pt",
+        }
+        words = job.command.replace("OUT", str(_OUT)).split()
+        return self._bench.run([SOLVPLUG, *(files[w]() if w in files else w for w in words)], cores)
 
-    def _time_api(self, job: Job) -> Timing | None:
-        through_api = job._replace(label=f"API {job.label}", command=f"-c solvplug.{job.api}")
-        return self._time(through_api, _API_ROWS) if job.api else None
+    def _run_api(self, job: Job, count: int) -> Timing:
+        table = self._inputs.file(job.table, count)
+        modules = "solvplug, pandas" if "pandas" in job.api else "solvplug"
+        code = f"import {modules}; IN, OUT = {str(table)!r}, {str(_OUT)!r}; solvplug.{job.api}"
+        return self._bench.run([sys.executable, "-c", code])
 
-    def _run(self, job: Job, size: int, cores: int = 2) -> Timing:
-        table = self._inputs.file(job.table, size)
-        if job.command.startswith("-c "):
-            modules = "solvplug, pandas" if "pandas" in job.command else "solvplug"
-            code = f"import {modules}; IN = {str(table)!r}; {job.command[3:]}"
-            return self._bench.run([sys.executable, "-c", code], cores)
-        words = job.command.replace("OUT", str(OUTPUTS / "out")).replace("IN", str(table)).split()
-        return self._bench.run([SOLVPLUG, *words], cores)
+    def _packed(self) -> Path:
+        self._bench.run([SOLVPLUG, "models", "pack", "joint", "-o", path := Path("joint.solvplug")])
+        return path
 
     def _without_input(self) -> Iterator[Sequence[str]]:
         for words in WITHOUT_INPUT:
             timing = self._bench.time(words, partial(self._run, Job(words, words), 1))
-            yield f"`{words}`", as_seconds(timing.seconds)
+            yield f"`{' '.join(words.split()[:2])}`", as_seconds(timing.seconds)
 
     def _with_xtb(self, count: int) -> Iterator[Sequence[str]]:
         for words in WITH_XTB:
             run = partial(self._run, Job(words, f"{words} IN -o OUT.csv"), count)
-            one, two = (self._bench.time(f"{words} {count} on {n}", partial(run, n)).seconds for n in (1, 2))
+            runs = {f"{words} {count} on {cores}": partial(run, cores) for cores in (1, 2)}
+            one, two = (timing.seconds for timing in self._bench.time_in_turn(runs, 3))
             yield f"`{words}`", as_seconds(one), as_seconds(two), f"{one / two:.2f}"
 
     def _on_cluster(self) -> Iterator[Sequence[str]]:
@@ -94,13 +100,28 @@ class Sweep:
         timing = self._bench.time(f"cluster {self._rows}", run)
         yield f"{self._rows:,} rows, two workers", as_seconds(timing.seconds), as_seconds(timing.cpu_seconds)
 
-    def _in_galaxy(self) -> Iterator[Sequence[str]]:
-        sizes = [size for size in self._sizes if size != SIZES[2]]
+    def _in_galaxy(self, sizes: Sequence[int]) -> Iterator[Sequence[str]]:
+        counts = {job: sorted({_nearest_count(job, size) for size in sizes}) for job in JOBS if job.tool}
 
         def run() -> list[float]:
-            tables = [self._inputs.file("compounds.csv", size).absolute() for size in sizes]
-            printed = subprocess.check_output([sys.executable, _GALAXY, "time", *tables], text=True)
-            return [float(line.split()[-1]) for line in printed.splitlines()]
+            jobs = [f"{j.tool}={self._inputs.file(j.table, n).absolute()}" for j in counts for n in counts[j]]
+            command = [sys.executable, _CHECKOUT / "scripts" / "galaxy", "time", *jobs]
+            return [float(line.split()[-1]) for line in subprocess.check_output(command).splitlines()]
 
-        for size, seconds in zip(sizes, self._bench.saved(f"galaxy {sizes}", run), strict=True):
-            yield f"{size:,}", as_seconds(seconds)
+        seconds = iter(self._bench.saved(f"galaxy {sizes}", run))
+        for job in counts:
+            yield job.label, *_time_cells(job, sizes, {count: next(seconds) for count in counts[job]})
+
+
+def _nearest_count(job: Job, size: int) -> int:
+    return min(max(size, job.least_rows), job.most_rows)
+
+
+def _time_cells(job: Job, sizes: Sequence[int], seconds: dict[int, float]) -> Iterator[str]:
+    """A job that cannot take a size shows the nearest that it can, once."""
+    shown = set()
+    for size in sizes:
+        count = _nearest_count(job, size)
+        is_new = count in seconds and count not in shown
+        shown.add(count)
+        yield as_seconds(seconds[count]) + f" for {count:,}" * (count != size) if is_new else ""

@@ -4,7 +4,6 @@ import argparse
 import signal
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
@@ -13,6 +12,7 @@ import checks
 import suite
 from history import History
 from server import Server, running_galaxy
+from timing import job_seconds
 
 DEFAULT_STATE = Path.home() / ".local" / "share" / "solvplug" / "galaxy"
 
@@ -45,20 +45,15 @@ def test(options: argparse.Namespace) -> int:
 
 
 def time_jobs(options: argparse.Namespace) -> int:
-    def seconds(file: Path) -> float:
-        values = {"compounds|dataset": history.upload(file, file.name), "solvent": ["64-17-5"]}
-        start = time.monotonic()
-        history.run("solvplug_solubility", values)
-        return time.monotonic() - start
-
     with (
         tempfile.TemporaryDirectory(prefix="solvplug-galaxy-") as folder,
         running_galaxy(Path(folder)) as server,
     ):
         history = History(server, "Timing", poll_s=0.25)
-        seconds(suite.TEST_DATA / "compounds.csv")  # a server's first job is slow
-        for file in options.files:
-            print(f"{file}\t{seconds(file):.1f}", flush=True)
+        job_seconds(history, "solubility", suite.TEST_DATA / "compounds.csv")  # a first job is slow
+        for job in options.jobs:
+            tool, _, file = job.partition("=")
+            print(f"{job}\t{job_seconds(history, tool, Path(file)):.1f}", flush=True)
     return 0
 
 
@@ -77,8 +72,8 @@ def parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the browser test's picture")
     command.set_defaults(run=test)
-    command = commands.add_parser("time", help="seconds that a job takes: each file's solubility in ethanol")
-    command.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    command = commands.add_parser("time", help="seconds that jobs take, with the tools' defaults")
+    command.add_argument("jobs", nargs="+", metavar="TOOL=FILE", help="as in screen_dissolve=library.csv")
     command.set_defaults(run=time_jobs)
     return top
 
