@@ -76,7 +76,7 @@ class Inputs:
         yield from ((s, "CCO", f"{-1 - MolLogP(Chem.MolFromSmiles(s)) / 2:.2f}") for s in self.molecules)
 
     def dft_columns(self) -> Rows:
-        """Made-up descriptors, since speed does not depend on them. The energy is low enough for any molecule."""
+        """Made-up descriptors, with an energy that is low enough to be accepted for any molecule."""
         columns, chance = load_model("cspr-dft").manifest.input_columns, random.Random(0)
         yield "smiles", *columns
         for smiles in self.molecules:

@@ -12,6 +12,7 @@ from rdkit.Chem.rdMolDescriptors import GetConnectivityInvariants
 FEATURISER = {"name": "atoms-bonds-rings", "version": 1}
 AROMATIC_BOND = 4
 _ATOMS_PER_RUN = 2048  # more overflow the processor's cache, and fewer pay a run's fixed cost too often
+_BYTES_MADE_AHEAD = 3_000_000  # RDKit and onnxruntime push each other out of that cache when they take turns
 
 Integers = NDArray[np.int32]
 Rings = tuple[tuple[int, ...], ...]
@@ -19,16 +20,26 @@ Rings = tuple[tuple[int, ...], ...]
 
 def graph_batches(molecules: Sequence[Chem.Mol]) -> Iterator[tuple[list[int], dict[str, Integers]]]:
     """Give (positions in `molecules`, input tensors) for molecules of one size at a time: none is padded."""
+    ready, held = [], 0
+    for size, run in _runs(molecules):
+        group = [molecules[position] for position in run]
+        hashes, orders, rings = zip(*map(_read, group), strict=True)
+        tensors = {"atoms": _atoms(group, hashes), "bonds": _bonds(orders), "rings": _rings(rings, size)}
+        ready.append((run, tensors))
+        if (held := held + tensors["bonds"].nbytes) > _BYTES_MADE_AHEAD:
+            yield from ready
+            ready, held = [], 0
+    yield from ready
+
+
+def _runs(molecules: Sequence[Chem.Mol]) -> Iterator[tuple[int, list[int]]]:
     by_size: dict[int, list[int]] = defaultdict(list)
     for position, mol in enumerate(molecules):
         by_size[mol.GetNumAtoms()].append(position)
     for size, positions in by_size.items():
         step = max(1, _ATOMS_PER_RUN // size)
         for start in range(0, len(positions), step):
-            run = positions[start : start + step]
-            group = [molecules[position] for position in run]
-            hashes, orders, rings = zip(*map(_read, group), strict=True)
-            yield run, {"atoms": _atoms(group, hashes), "bonds": _bonds(orders), "rings": _rings(rings, size)}
+            yield size, positions[start : start + step]
 
 
 def _read(mol: Chem.Mol) -> tuple[list[int], NDArray[np.float64], Rings]:

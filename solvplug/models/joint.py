@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from weakref import ref
 
@@ -17,7 +16,6 @@ from solvplug.zoo.sessions import Session, open_session
 
 Vectors = NDArray[np.float32]
 _ROWS_PER_RUN = 2048  # keeps a property graph's inputs in the processor's cache
-_RUNS_MADE_AHEAD = 24  # RDKit and onnxruntime push each other out of that cache when they take turns
 _DOUBTS = (  # the columns of a property graph's `doubt`
     "unlike most compounds for which the model has data on this property",
     "has an atom in a bonding state that the model has little or no data for",
@@ -88,11 +86,10 @@ class _Encoded:
     def __init__(self, session: Session, molecules: Sequence[Mol]) -> None:
         # If molecules outlived their chunk, the next one's would be scattered in memory, and slower.
         self._molecules = list(map(ref, molecules))
-        order, self._runs, batches = [], [], graph_batches(molecules)
-        while ready := list(islice(batches, _RUNS_MADE_AHEAD)):
-            for positions, tensors in ready:
-                order += positions
-                self._runs.append(session.run(["vector", "atom_energy"], tensors))
+        order, self._runs = [], []
+        for positions, tensors in graph_batches(molecules):
+            order += positions
+            self._runs.append(session.run(["vector", "atom_energy"], tensors))
         self._places = np.argsort(order)
 
     def is_of(self, molecules: Sequence[Mol]) -> bool:
