@@ -18,7 +18,7 @@ OUTPUT = OUTPUTS / "out.csv"
 SETTINGS = [("-n 0", 2), ("-n 1", 1), ("-n 2", 1), ("-n 3", 1), ("-n 1 -b 256", 1), ("-n 2 -b 256", 1)]
 _SHARE_FOR_CHEMPROP = 50  # of the compounds in every solvent, it is given one in this many
 _TRAINING, _IMPORTED = Path("training"), Path("imported")
-_ROUNDS = 5
+_ROUNDS = 3
 
 Runs = dict[str, Callable[[], Timing]]  # by the name under which a result is saved
 

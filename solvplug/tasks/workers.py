@@ -24,7 +24,7 @@ CAN_FORK = sys.platform == "linux"
 SECONDS_ALONE = 0.25 if CAN_FORK else 2.0
 # With more processes than this, reading and writing for the others is a full job.
 _MOST_JOBS_TO_TAKE_A_SHARE = 4
-_CHUNKS_PER_WORKER = 2  # one to work on, and one to go on with
+_CHUNKS_PER_WORKER = 3  # with two, a worker can run dry while this process is busy with its own share
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -69,11 +69,12 @@ def map_chunks(
 
 def _shared(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) -> Iterator[Outcome]:
     """Workers are kept supplied, and this process takes a chunk only when they have enough."""
-    ahead = deque(islice(chunks, jobs))
-    takes_a_share = len(ahead) <= _MOST_JOBS_TO_TAKE_A_SHARE
+    ahead = deque(islice(chunks, (_CHUNKS_PER_WORKER - 1) * jobs))
+    jobs = min(jobs, len(ahead))
+    takes_a_share = jobs <= _MOST_JOBS_TO_TAKE_A_SHARE
     workers: list[_Worker] = []
     try:
-        for _ in range(len(ahead) - 1):
+        for _ in range(jobs - 1):
             workers.append(_Worker(work, workers))
         pending: deque[_Done | _Worker] = deque()
         most_pending = _CHUNKS_PER_WORKER * (len(workers) + takes_a_share)
@@ -82,7 +83,7 @@ def _shared(work: Callable[[Item], Outcome], chunks: Iterator[Item], jobs: int) 
                 yield pending.popleft().collect()
             chunk = ahead.popleft()
             ahead.extend(islice(chunks, 1))
-            enough = _CHUNKS_PER_WORKER if len(ahead) == jobs else 1  # so that all finish together
+            enough = 1 + len(ahead) // jobs  # fewer near the end, so that all finish together
             idlest = min(workers, key=pending.count, default=None)
             if idlest and (pending.count(idlest) < enough or not takes_a_share):
                 idlest.begin(chunk)

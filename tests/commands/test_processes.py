@@ -62,7 +62,7 @@ def test_only_a_few_chunks_are_held_at_once(eager):
     for _ in range(100):
         next(outcomes)
     outcomes.close()
-    assert next(source) <= 100 + 3 * 3  # for each process, two under way and one read ahead
+    assert next(source) <= 100 + 3 * 5  # for each process, three under way and two read ahead
 
 
 @linux_only
