@@ -6,7 +6,7 @@ target_column, quantity, splits_column, solvent, temperature_c, salts, and the o
 
 import logging
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +51,7 @@ def train(
     learner = Learner(family, settings or {}, folds, trials, seed)
     folder = Path(output).resolve()
     label = choose_label(folder, name)
-    with new_folder(folder) as draft:
+    with new_folder(folder) as draft, _one_blas_thread():
         experiment = Experiment.of(measurements, Reading(**reading), learner, Run(seed, jobs or 1, progress))
         evaluation, final = experiment.evaluate("@".join(label), keep_model=True)
         assert final is not None
@@ -84,12 +84,19 @@ def evaluate(
     if analyses and family != "cspr":
         raise SolvplugError("the descriptor analyses are for --family cspr")
     learner = Learner(family, settings or {}, folds, trials, seed, split)
-    with new_folder(Path(analyses)) if analyses else nullcontext() as draft:
+    with new_folder(Path(analyses)) if analyses else nullcontext() as draft, _one_blas_thread():
         experiment = Experiment.of(measurements, Reading(**reading), learner, Run(seed, jobs or 1, progress))
         evaluation, _ = experiment.evaluate(family, keep_model=False)
         if draft:
             experiment.analyse(evaluation, draft)
     return evaluation
+
+
+def _one_blas_thread() -> AbstractContextManager[Any]:
+    """As on the command line. More would exceed `jobs`, and they halve the speed of fine-tuning."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, user_api="blas")
 
 
 def _evaluate_model(
