@@ -94,6 +94,7 @@ def evaluate(
 
 def _one_blas_thread() -> AbstractContextManager[Any]:
     """As on the command line. More would exceed `jobs`, and they halve the speed of fine-tuning."""
+    import scipy.linalg  # noqa: F401 (it has a BLAS of its own, and only a loaded one can be limited)
     from threadpoolctl import threadpool_limits
 
     return threadpool_limits(1, user_api="blas")

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+import scipy.linalg  # noqa: F401 (its BLAS is counted too)
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import solvplug
-import solvplug.training.joint.trainer  # loads SciPy, whose BLAS is counted too
 
 TABLE = Path(__file__).parents[2] / "examples" / "made_up_log_s.csv"
 
