@@ -101,9 +101,8 @@ class Headline:
         return min(SETTINGS, key=self._trial)
 
     def _trial(self, setting: tuple[str, int]) -> float:
-        return self._bench.time_in_turn(self._theirs("in_ethanol.csv", self._rows // 10, setting), 1)[
-            0
-        ].seconds
+        (timing,) = self._bench.time_in_turn(self._theirs("in_ethanol.csv", self._rows // 10, setting), 1)
+        return timing.seconds
 
     def _in_one_solvent(self) -> list[Timing]:
         """solvplug on one core and on two, chemprop, and chemprop's model in solvplug."""

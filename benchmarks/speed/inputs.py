@@ -14,7 +14,8 @@ from rdkit.Chem.Crippen import MolLogP
 from solvplug.chem.solvents import solvent_table
 from solvplug.formats.write import open_writer
 from solvplug.tasks.workers import in_chunks
-from solvplug.zoo.catalog import load_model
+from solvplug.zoo.catalog import find_model
+from solvplug.zoo.manifest import read_manifest
 
 MOST_ROWS = 1_000_000
 BAD_EVERY = 100
@@ -77,7 +78,7 @@ class Inputs:
 
     def dft_columns(self) -> Rows:
         """Made-up descriptors, with an energy that is low enough to be accepted for any molecule."""
-        columns, chance = load_model("cspr-dft").manifest.input_columns, random.Random(0)
+        columns, chance = read_manifest(find_model("cspr-dft")).input_columns, random.Random(0)
         yield "smiles", *columns
         for smiles in self.molecules:
             yield smiles, *("-9999" if name == "G_solv" else f"{chance.random():.3f}" for name in columns)

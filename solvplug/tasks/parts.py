@@ -1,18 +1,17 @@
 """Split a library into parts for separate jobs, and merge the parts' results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from solvplug.errors import SolvplugError
 from solvplug.formats.destination import reporting_write_errors
 from solvplug.formats.read import open_table
 from solvplug.formats.table import Row, Table
 from solvplug.formats.write import open_writer, output_format
+from solvplug.tasks.workers import in_chunks
 
 CHUNK_ROWS = 1000
-Item = TypeVar("Item")
 
 
 def split(source: Path, folder: Path, parts: int, format: str | None = None) -> list[Path]:
@@ -36,7 +35,7 @@ def split(source: Path, folder: Path, parts: int, format: str | None = None) -> 
         for number, path in enumerate(paths):
             rows = islice(table.rows, count // parts + (number < count % parts))
             with open_writer(path, table.columns) as writer:
-                for chunk in _chunks(rows):
+                for chunk in in_chunks(rows, CHUNK_ROWS):
                     writer.write_rows((row.cells for row in chunk), [row.structure_block for row in chunk])
     return paths
 
@@ -50,7 +49,7 @@ def merge(sources: Sequence[Path], output: Path | None) -> int:
     with open_writer(output, columns, inputs=sources) as writer:
         for source in sources:
             with open_table(source) as table:
-                for chunk in _chunks(_sound_rows(table)):
+                for chunk in in_chunks(_sound_rows(table), CHUNK_ROWS):
                     named = (dict(zip(table.columns, row.cells, strict=True)) for row in chunk)
                     writer.write_rows([cells.get(column, "") for column in columns] for cells in named)
                     count += len(chunk)
@@ -75,9 +74,3 @@ def _sound_rows(table: Table) -> Iterator[Row]:
         if row.problem:
             raise SolvplugError(f"mend line {row.line} of {table.name} first: {row.problem}")
         yield row
-
-
-def _chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, CHUNK_ROWS)):
-        yield chunk
